@@ -1,0 +1,1 @@
+"""The default method: a pretrained MSA Transformer that reads the correspondences of a family."""

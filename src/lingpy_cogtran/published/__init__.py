@@ -1,0 +1,1 @@
+"""Published systems, behind the same interface as the engine."""

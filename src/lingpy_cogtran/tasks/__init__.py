@@ -1,0 +1,1 @@
+"""The jobs that linguists ask for: reconstruct, predict missing words, check."""
