@@ -1,0 +1,107 @@
+"""The options and the error handling that the commands share. Nothing heavy is imported at the top."""
+
+import functools
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.methods import EFFORTS, METHODS, Options
+
+if TYPE_CHECKING:
+    from lingpy_cogtran.selection import Selection
+
+Run = Callable[[Namespace], int | None]
+
+
+def add_dataset(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "dataset",
+        metavar="DATASET",
+        help="CLDF metadata or its folder, a cldfbench dataset's ID or module, a LingPy wordlist, "
+        "a wide table, or 'example'",
+    )
+    parser.add_argument(
+        "--proto",
+        metavar="LANGUAGE",
+        help="ID or name of the ancestor; else the one marked as a proto-language",
+    )
+    add_languages(parser, "--languages", "use only these daughters")
+    add_languages(parser, "--exclude", "leave out these languages")
+    parser.add_argument("--loans", action="store_true", help="take forms marked as loans as evidence too")
+    parser.add_argument("--coding", help="which cognate judgements to read, where the dataset has several")
+
+
+def add_languages(parser: ArgumentParser, flag: str, help: str) -> None:
+    parser.add_argument(flag, metavar="LANGUAGE", nargs="+", action="extend", default=[], help=help)
+
+
+def get_selection(args: Namespace, one_proto: bool = True) -> "Selection":
+    from lingpy_cogtran.formats.load import read_dataset
+    from lingpy_cogtran.selection import select
+
+    dataset = read_dataset(args.dataset, coding=args.coding, seed=getattr(args, "seed", 0))
+    return select(dataset, args.proto, args.languages, args.exclude, args.loans, one_proto=one_proto)
+
+
+def add_method(parser: ArgumentParser, several: bool = False) -> None:
+    """With `several`, `args.method` is a list, and `get_options` has its first."""
+    defaults = Options()
+    parser.add_argument(
+        "--method",
+        choices=list(METHODS),
+        nargs="+" if several else None,
+        default=[defaults.method] if several else defaults.method,
+        help="the predictors to compare" if several else "the predictor",
+    )
+    parser.add_argument("--effort", choices=EFFORTS, default=defaults.effort, help="how long to learn")
+    parser.add_argument("--seed", type=int, default=defaults.seed, help="one seed gives one result")
+    parser.add_argument("--device", help="cpu, cuda or cuda:N; else CUDA if there is one")
+    parser.add_argument("--pretrained", metavar="FILE", help="weights to use in place of the shipped ones")
+
+
+def add_aligned(parser: ArgumentParser) -> None:
+    parser.add_argument("--aligned", action="store_true", help="use the dataset's own alignments")
+
+
+def get_options(args: Namespace) -> Options:
+    return Options(
+        method=args.method if isinstance(args.method, str) else args.method[0],
+        effort=args.effort,
+        seed=args.seed,
+        device=args.device,
+        pretrained=args.pretrained,
+        aligned=getattr(args, "aligned", False),
+        progress=True,
+    )
+
+
+def add_output(parser: ArgumentParser, default: str | Path | None) -> None:
+    parser.add_argument("--output", metavar="DIR", type=Path, default=default, help="the folder to write in")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, flush=True)
+
+
+def command(run: Run) -> Run:
+    """Turn bad input, a failing disk and Ctrl-C into one line and a status other than 0."""
+
+    @functools.wraps(run)
+    def guarded(args: Namespace) -> int:
+        try:
+            return run(args) or 0
+        except InputError as error:
+            message, status = f"Error: {error}", 1
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            message, status = f"Error: {error.strerror or error}{place}.", 1
+        except KeyboardInterrupt:
+            message, status = "Interrupted.", 130
+        print(" ".join(message.splitlines()), file=sys.stderr)
+        return status
+
+    return guarded
