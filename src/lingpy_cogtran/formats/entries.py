@@ -1,0 +1,94 @@
+"""What every reader makes of its file: entries, judgements about them, and languages."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.dataset import Omission
+from lingpy_cogtran.formats.table import Table
+
+NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan"})
+_FALSE = NOTHING | {"0", "false", "no", "n", "f"}
+_NUMBER = re.compile(r"([0-9]{1,18})")
+# `Proto` as a word or before a capital. Run together in one case, it is told from `Proton` by its length.
+_PROTO = re.compile(
+    r"(?<![^\W\d_])(?i:(?:pre)?proto)(?![^\W\d_])"
+    r"|(?<![A-Z])Proto(?=[^\W\d_a-z])|^(?:pre)?proto(?=[A-Z])"
+    r"|^(?i:(?:pre)?proto(?!n(?:s|ic|ian)?$|col|typ|zo)[^\W\d_]{3})"
+)
+
+
+class Entry(NamedTuple):
+    """A form as the file gives it."""
+
+    id: str
+    language: str
+    concept: str
+    segments: str
+    form: str = ""  # unsegmented
+    loan: bool = False
+    doubtful: bool = False
+
+
+class Judgement(NamedTuple):
+    """A form, or a part of it, is in a cognate set."""
+
+    form_id: str
+    cogid: str
+    morpheme: int | None = None  # from 0
+    alignment: str = ""
+    doubtful: bool = False
+    sounds: Sounds | None = None  # of the part, where it is given as a range of segments
+
+
+@dataclass
+class Coding:
+    """One way in which a dataset divides its forms into cognate sets."""
+
+    description: str
+    judgements: list[Judgement] = field(default_factory=list)
+    partial: bool = False
+    automatic: bool = False
+    counts_from_zero: bool = False  # `0` may be the ID of a set
+    literal_ids: bool = False  # every ID names a set, whatever it looks like
+    omissions: list[Omission] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+# By name, the default first. Each is read when it is chosen, given the sounds of the readable forms.
+Codings = dict[str, Callable[[dict[str, Sounds]], Coding]]
+
+
+def is_true(cell: str) -> bool:
+    return cell.lower() not in _FALSE
+
+
+def get_flags(table: Table, *names: str) -> list[bool]:
+    """Which rows are marked in any of these columns. A column of numbered groups marks nothing."""
+    flags = [False] * len(table.rows)
+    for name in filter(table.find, names):
+        cells = table.get(name)
+        if not any(cell.isdecimal() and cell not in "01" for cell in set(cells)):
+            flags = [flag or is_true(cell) for flag, cell in zip(flags, cells, strict=True)]
+    return flags
+
+
+def get_loans(table: Table) -> list[bool]:
+    return get_flags(table, "Loan", "Borrowing", "Borrowed")
+
+
+def get_doubts(table: Table) -> list[bool]:
+    return get_flags(table, "Doubt", "Uncertain_Cognacy")
+
+
+def is_proto_name(name: str) -> bool:
+    return bool(_PROTO.search(name))
+
+
+def natural_key(id: str) -> tuple[Sequence[str | int], str]:
+    """Sorts `2` before `10`, and `hand-2` before `hand-10`."""
+    parts: list = _NUMBER.split(id)
+    parts[1::2] = map(int, parts[1::2])
+    return parts, id

@@ -1,0 +1,99 @@
+"""Find out what DATASET is, and read it."""
+
+import importlib.metadata
+from pathlib import Path
+
+from lingpy_cogtran.dataset import Dataset
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.table import read_text
+from lingpy_cogtran.formats.wide import read_wide
+from lingpy_cogtran.formats.wordlist import parse_wordlist, read_wordlist
+
+EXAMPLE = Path(__file__).parent.parent / "example"
+
+
+def read_dataset(spec: str | Path, coding: str | None = None, seed: int = 0) -> Dataset:
+    """Read CLDF (metadata, a folder, a cldfbench ID or module), a wordlist, a wide table or `example`.
+
+    `coding` names the cognate judgements where there are several. `seed` is for detecting missing ones.
+    """
+    path = _locate(spec)
+    if path.suffix.lower() == ".json":
+        from lingpy_cogtran.formats.cldf_wordlist import read_cldf
+
+        return read_cldf(path, coding, seed)
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path} is a workbook: save its sheet as CSV or TSV in UTF-8.")
+    if table := parse_wordlist(read_text(path), path):
+        return read_wordlist(table, path, coding, seed)
+    return read_wide(path, coding, seed)
+
+
+def _locate(spec: str | Path) -> Path:
+    if "://" in str(spec):
+        raise InputError(
+            f"{spec} is a URL, and nothing is downloaded: fetch the dataset and give its folder."
+        )
+    path = Path(spec).expanduser()
+    if spec == "example" and not path.is_file() and not _list_metadata(path):
+        return _find_metadata(EXAMPLE)
+    if path.is_dir():
+        return _find_metadata(path)
+    if path.is_file() and path.suffix != ".py":
+        return _find_owner(path) or path
+    return _find_metadata(_find_cldfbench_folder(str(spec), path))
+
+
+def _list_metadata(folder: Path) -> list[Path]:
+    """The metadata of wordlists in the folder, or else in its `cldf`, or else in any folder just below."""
+    for pattern in ("*.json", "cldf/*.json", "*/*.json", "cldf/*/*.json"):
+        if found := [path for path in sorted(folder.glob(pattern)) if _describes_forms(path)]:
+            return found
+    return []
+
+
+def _describes_forms(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"terms.rdf#FormTable" in file.read(10_000_000)
+
+
+def _find_metadata(folder: Path) -> Path:
+    found = _list_metadata(folder)
+    if not found:
+        raise InputError(f"{folder} holds no metadata of a CLDF wordlist: give the file that has the words.")
+    if len(found) > 1:
+        names = ", ".join(str(path.relative_to(folder)) for path in found[:5]) + ", …" * (len(found) > 5)
+        raise InputError(f"{folder} holds {len(found)} CLDF wordlists ({names}): give one metadata file.")
+    return found[0]
+
+
+def _find_owner(path: Path) -> Path | None:
+    """The metadata beside a `forms.csv`, which alone lacks the dataset's judgements and languages."""
+    found = [
+        other for other in path.parent.glob("*.json") if path.name == "forms.csv" and _describes_forms(other)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _find_cldfbench_folder(spec: str, path: Path) -> Path:
+    """The CLDF folder of a cldfbench dataset, given its module's file or the ID that it is installed under."""
+    from cldfbench.dataset import ENTRY_POINT, dataset_from_module
+
+    try:
+        if path.is_file():
+            if _list_metadata(path.parent):  # no need to run the module, whose imports may be missing
+                return path.parent
+            if dataset := dataset_from_module(path):
+                return Path(dataset.cldf_dir)
+        for group in (ENTRY_POINT, "lexibank.dataset"):
+            for entry in importlib.metadata.entry_points(group=group):
+                if spec in (entry.name, entry.module):
+                    return Path(entry.load()().cldf_dir)
+    except (ImportError, SyntaxError) as error:
+        raise InputError(f"The dataset {spec} cannot be imported ({error}): give its CLDF folder.") from None
+    raise InputError(
+        f"{spec} is no dataset: give a CLDF folder or metadata file, a cldfbench ID or module, "
+        "a wordlist, a wide table, or `example`."
+    )

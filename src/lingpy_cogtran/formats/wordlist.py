@@ -1,0 +1,89 @@
+"""Read a LingPy wordlist: one row a form."""
+
+from pathlib import Path
+from typing import Any
+
+from lingpy_cogtran.cognates import Family
+from lingpy_cogtran.dataset import Dataset, Language
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.assembly import assemble, build_sets, read_sounds
+from lingpy_cogtran.formats.cognate_columns import find_column_codings, read_column
+from lingpy_cogtran.formats.entries import Entry, get_doubts, get_loans, is_proto_name
+from lingpy_cogtran.formats.table import Table, fold, parse_table
+from lingpy_cogtran.limits import check_languages
+
+LANGUAGE = ("DOCULECT", "LANGUAGE", "LANGUAGE_ID", "TAXON", "TAXA", "LANGUAGE_NAME", "VARIETY")
+CONCEPT = ("CONCEPT", "GLOSS", "MEANING", "PARAMETER_ID", "CONCEPT_NAME", "CONCEPTS")
+SEGMENTS = ("TOKENS", "SEGMENTS")
+FORM = ("IPA", "FORM", "TRANSCRIPTION", "WORD", "COUNTERPART", "VALUE")
+_MARKS = ("ALIGNMENT", "LOAN", "BORROWING", "BORROWED", "DOUBT")
+
+
+def parse_wordlist(text: str, path: Path) -> Table | None:
+    """The text's table, if it has a column of languages."""
+    names = set(map(fold, LANGUAGE))
+    return parse_table(
+        text,
+        str(path),
+        lambda header: sum(map(bool, header)) > 1 and not names.isdisjoint(map(fold, header)),
+        comments=("#", "@"),
+    )
+
+
+def read_wordlist(table: Table, path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
+    if not table.find(*SEGMENTS, *FORM, "ALIGNMENT"):
+        raise InputError(f"{path} has no column of words: add TOKENS (segments) or FORM.")
+    entries = _read_entries(table)
+    families = dict(sorted(zip(table.get(*LANGUAGE), table.get("FAMILY"), strict=True)))
+    languages = {id: Language(id, id, is_proto_name(id), family) for id, family in families.items()}
+    return assemble(path, entries, find_column_codings(table, entries), coding, seed, languages=languages)
+
+
+def from_wordlist(wordlist: Any, ref: str, partial: bool) -> Family:
+    """The sets of a LingPy `Wordlist`, by its column `ref`, which with `partial` has an ID per morpheme."""
+    header = wordlist.header
+    if ref.lower() not in header:
+        raise InputError(f"The wordlist has no column {ref!r}: name its column of cognate IDs with `ref`.")
+    wanted = set(map(fold, (*LANGUAGE, *CONCEPT, *SEGMENTS, *_MARKS, ref)))
+    names = [name for name in header if fold(name) in wanted]
+    ids = list(wordlist)
+    rows = [[str(id), *(_to_text(wordlist[id][header[name]]) for name in names)] for id in ids]
+    table = Table("The wordlist", ["ID", *names], rows, ids)
+    entries = _read_entries(table)
+    check_languages(len({entry.language for entry in entries}), table.name)
+    sounds, _ = read_sounds(entries, "the wordlist")
+    coding = read_column(ref, entries, table.get(ref), table.get("ALIGNMENT"), sounds, partial)
+    sets, _ = build_sets(coding, {entry.id: entry for entry in entries}, sounds)
+    return Family(sets, Path(str(wordlist.filename or "")).stem)
+
+
+def _to_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(str, value))
+    return "" if value is None else str(value).strip()
+
+
+def _read_entries(table: Table) -> list[Entry]:
+    segments = table.get(*SEGMENTS)
+    if not any(segments):
+        segments = table.get("ALIGNMENT")
+    forms = next((cells for name in FORM if any(cells := table.get(name))), table.get())
+    entries = list(
+        map(
+            Entry,
+            table.get("ID"),
+            table.get(*LANGUAGE),
+            table.get(*CONCEPT),
+            segments,
+            forms,
+            get_loans(table),
+            get_doubts(table),
+        )
+    )
+    if table.find("ID"):
+        table.check_unique([entry.id for entry in entries])
+        return entries
+    # Numbered by content, so that the order of the rows does not matter.
+    order = sorted(range(len(entries)), key=lambda row: (entries[row], table.rows[row]))
+    numbers = {row: str(number) for number, row in enumerate(order, 1)}
+    return [entry._replace(id=numbers[row]) for row, entry in enumerate(entries)]

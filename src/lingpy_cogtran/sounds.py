@@ -1,0 +1,79 @@
+"""From segments as linguists write them to clean sounds."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, without_gaps
+
+_BOUNDARIES = re.compile("([+_#◦·])")
+_GROUPING_DOT = re.compile(r"\.(?!/)")  # EDICTOR groups sounds as `m.b`; in `o./o` the dot is spelling
+_UNKNOWN_GRAPHEME = re.compile("<<(.+)>>")  # Lexibank's mark for what its orthography profile lacks
+_BRACKETS = "()[]"
+_NO_SOUND = {"", "Ø", "∅"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def clean_sounds(tokens: str | Iterable[str], keep_gaps: bool = False) -> Sounds:
+    """The sounds of a segmented word, in NFC, with a single `+` between morphemes and none at the edges.
+
+    With `keep_gaps`, a token that is no sound becomes a gap, so that an alignment keeps its columns.
+    """
+    sites = [
+        site for token in (tokens.split() if isinstance(tokens, str) else tokens) for site in _read(token)
+    ]
+    if BOUNDARY in sites:
+        _blank_spare_boundaries(sites)
+    return tuple(sites) if keep_gaps or GAP not in sites else without_gaps(sites)
+
+
+def split_morphemes(sounds: Sounds) -> list[Sounds]:
+    if BOUNDARY not in sounds:
+        return [sounds]
+    return [tuple(morpheme.split()) for morpheme in " ".join(sounds).split(BOUNDARY)]
+
+
+def find_unreadable(sounds: Sounds) -> str | None:
+    """The first token that stands for a failed transcription, such as `<?>`."""
+    return next((sound for sound in sounds if sound[0] == "<" and sound[-1] == ">"), None)
+
+
+@lru_cache(maxsize=1 << 16)
+def _read(token: str) -> Sounds:
+    parts = unicodedata.normalize("NFC", token.translate(_INVISIBLE)).split()
+    return tuple(site for part in parts for site in _read_part(part))
+
+
+def _read_part(token: str) -> list[str]:
+    if unknown := _UNKNOWN_GRAPHEME.fullmatch(token):
+        grapheme = BOUNDARY if unknown[1] == GAP else unknown[1]
+        is_letter = unicodedata.category(grapheme[0]) in ("Ll", "Lu", "Lo")
+        if not is_letter and grapheme not in f"{_BRACKETS}*{BOUNDARY}":
+            return [token]
+        token = grapheme
+    if not token.strip(_BRACKETS):  # they enclose sites of an alignment, and take no column
+        return []
+    if token.endswith(("/+", "/_")):  # `∼/+`
+        return [BOUNDARY]
+    sites: list[str] = []
+    for piece in filter(None, _BOUNDARIES.split(token)):
+        sites += [BOUNDARY] if _BOUNDARIES.match(piece) else map(_read_sound, _GROUPING_DOT.split(piece))
+    return [site for site in sites if site != GAP] or [GAP]
+
+
+def _read_sound(piece: str) -> str:
+    sound = piece.rpartition("/")[2].strip(f"{_BRACKETS}*.{GAP}")
+    return GAP if sound in _NO_SOUND else sound
+
+
+def _blank_spare_boundaries(sites: list[str]) -> None:
+    """Turn leading, doubled and trailing boundaries into gaps."""
+    last = None  # the place of the last sound or boundary that stays
+    for place, site in enumerate(sites):
+        if site == BOUNDARY and (last is None or sites[last] == BOUNDARY):
+            sites[place] = GAP
+        elif site != GAP:
+            last = place
+    if last is not None and sites[last] == BOUNDARY:
+        sites[last] = GAP
