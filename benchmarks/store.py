@@ -1,0 +1,68 @@
+"""One result file per job, valid only for the weights, options, data and code that made it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import lingpy_cogtran
+from benchmarks.suites import SUITES, Job
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.evaluation.answers import Answer, Outcome, run_trial
+from lingpy_cogtran.methods import METHODS, Options
+
+PACKAGE = Path(lingpy_cogtran.__file__).parent
+
+
+@dataclass(frozen=True)
+class Store:
+    """The results of one method with one set of options and weights."""
+
+    options: Options
+    folder: Path
+    code: str  # a checksum of the method's source
+
+    @classmethod
+    def open(cls, results: Path, options: Options) -> "Store":
+        source = PACKAGE / METHODS[options.method].split(".")[0]
+        weights = [Path(options.pretrained)] if options.pretrained else sorted(source.glob("*.safetensors"))
+        key = _checksum(weights, repr(replace(options, pretrained=None, progress=False)))
+        folder = results / f"{options.method}-{options.effort}-{key}"
+        return cls(options, folder, _checksum(sorted(source.glob("*.py"))))
+
+    def get_path(self, job: Job) -> Path:
+        return self.folder / job.suite / f"{job.family}-{job.setting:g}-{job.fold}.json"
+
+    def load(self, job: Job, any_code: bool = False) -> Outcome | None:
+        if not (path := self.get_path(job)).exists():
+            return None
+        record = json.loads(path.read_bytes())
+        if record["data"] != _checksum(job.files) or not (any_code or record["code"] == self.code):
+            return None
+        answers = [
+            Answer(
+                **answer | {"gold": tuple(answer["gold"]), "guesses": tuple(map(tuple, answer["guesses"]))}
+            )
+            for answer in record["answers"]
+        ]
+        return Outcome(answers, record["caveats"], record["seconds"])
+
+    def run(self, job: Job) -> None:
+        """Run the job, and keep its result whole or not at all."""
+        outcome = run_trial(SUITES[job.suite].get_trial(job), self.options)
+        if self.open(self.folder.parent, self.options).folder != self.folder:
+            raise InputError("The weights changed during the run: run again, with a copy as --pretrained.")
+        path = self.get_path(job)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        record = {"data": _checksum(job.files), "code": self.code} | asdict(outcome)
+        unfinished = path.with_suffix(f".{os.getpid()}.tmp")
+        unfinished.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
+        unfinished.replace(path)
+
+
+def _checksum(paths: Iterable[Path], text: str = "") -> str:
+    return hashlib.sha256(b"\0".join([text.encode(), *(path.read_bytes() for path in paths)])).hexdigest()[
+        :12
+    ]

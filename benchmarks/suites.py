@@ -1,0 +1,151 @@
+"""The benchmarks: their jobs, and what a method sees and is asked in each."""
+
+import csv
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lingpy_cogtran.cognates import Family
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.evaluation.answers import Answer, Question, Trial
+from lingpy_cogtran.evaluation.metrics import BCUBED, ED, EXACT, NED, Scores, score_sigtyp, score_words
+from lingpy_cogtran.formats import sigtyp
+from lingpy_cogtran.formats.wide import read_wide
+
+CURVE_PROPORTION = 0.5  # the one whose training half has 50 proto-forms in every family
+
+
+@dataclass(frozen=True)
+class Job:
+    """One fit and its test."""
+
+    suite: str
+    setting: float  # the test proportion; on the learning curve, the number of proto-forms given
+    family: str
+    fold: int
+    files: tuple[Path, ...]  # all that it reads, the training table first
+
+    @property
+    def cost(self) -> float:
+        """A guess at how long it runs, good enough to start the longest first."""
+        return self.files[0].stat().st_size * (1 - self.setting if self.setting < 1 else 1)
+
+
+@dataclass(frozen=True)
+class Suite:
+    folder: str  # within the data folder; also its name in `published.tsv`
+    settings: tuple[float, ...]  # the default ones
+    list_jobs: Callable[[str, Path, float], list[Job]]
+    get_trial: Callable[[Job], Trial]
+    score: Callable[[Sequence[Answer]], Scores] = score_words
+    metrics: tuple[str, ...] = (ED, NED, BCUBED)
+    has_folds: bool = False
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def _read_family(path: Path) -> tuple[Family, str]:
+    """A table's sets, and its last language: the ancestor."""
+    return read_wide(path).family, list(read_rows(path)[0])[-1]
+
+
+def _read_folds(path: Path, proportion: float) -> dict[int, list[str]]:
+    rows = (row for row in read_rows(path) if float(row["PROPORTION"]) == proportion)
+    return {int(row["FOLD"]): row["TEST_COGIDS"].split() for row in rows}
+
+
+def _list_folds(suite: str, folder: Path, proportion: float) -> list[Job]:
+    return [
+        Job(suite, proportion, path.parent.name, fold, (path.with_name("cognates.tsv"), path))
+        for path in sorted(folder.glob("*/folds.tsv"))
+        for fold in _read_folds(path, proportion)
+    ]
+
+
+def _get_fold(job: Job) -> Trial:
+    family, proto = _read_family(job.files[0])
+    tested = _read_folds(job.files[1], job.setting)[job.fold]
+    trial = Trial.by_hiding(family, [(cogid, proto) for cogid in tested])
+    if len(trial.questions) != len(tested):
+        raise InputError(f"{job.files[1]} names sets that {job.files[0]} lacks: use the files as published.")
+    return trial
+
+
+def _list_curve(suite: str, folder: Path, given: float) -> list[Job]:
+    return [replace(job, setting=given) for job in _list_folds(suite, folder, CURVE_PROPORTION)]
+
+
+def _get_curve_point(job: Job) -> Trial:
+    """A fold with only the first proto-forms of one seeded order, so that each point adds to the last."""
+    trial = _get_fold(replace(job, setting=CURVE_PROPORTION))
+    proto = trial.questions[0].query.target
+    cogids = sorted(s.id for s in trial.family.sets if proto in s.reflexes)
+    random.Random(job.fold).shuffle(cogids)
+    return replace(trial, family=trial.family.hide(proto, set(cogids[int(job.setting) :])))
+
+
+def _list_sigtyp(suite: str, folder: Path, proportion: float) -> list[Job]:
+    tables = sigtyp.find_tables(folder, proportion)
+    return [Job(suite, proportion, t.name, 1, (t.training, t.test, t.solutions)) for t in tables]
+
+
+def _get_sigtyp(job: Job) -> Trial:
+    tables = sigtyp.Tables(job.files[0].parent, job.setting)
+    test = sigtyp.read_test(tables.test)
+    solutions = sigtyp.read_answers(tables.solutions, test)
+    questions = [Question(row.id, row.query, solutions[row.id]) for row in test.rows]
+    return Trial(sigtyp.read_training(tables.training, test), questions)
+
+
+def _list_wikihan(suite: str, folder: Path, setting: float) -> list[Job]:
+    tested = "dev.tsv" if suite.endswith("-dev") else "test.tsv"
+    return [Job(suite, 0, "WikiHan", 1, (folder / "train.tsv", folder / tested))]
+
+
+def _get_wikihan(job: Job) -> Trial:
+    (family, proto), (test, _) = map(_read_family, job.files)
+    return Trial(
+        family,
+        [Question(s.id, replace(s.query(proto), cogid=None), s.reflexes[proto].sounds) for s in test.sets],
+    )
+
+
+_SIGTYP = Suite("sigtyp2022/data-surprise", (0.1, 0.3, 0.5), _list_sigtyp, _get_sigtyp, score_sigtyp)
+_WIKIHAN = Suite("wikihan", (0,), _list_wikihan, _get_wikihan, metrics=(EXACT, ED, NED, BCUBED))
+SUITES = {
+    "reconstruction": Suite("reconstruction", (0.1, 0.5, 0.8), _list_folds, _get_fold, has_folds=True),
+    "curve": Suite("reconstruction", (0, 5, 10, 20, 50), _list_curve, _get_curve_point, has_folds=True),
+    "sigtyp": _SIGTYP,
+    "sigtyp-dev": replace(_SIGTYP, folder="sigtyp2022/data"),
+    "wikihan": _WIKIHAN,
+    "wikihan-dev": _WIKIHAN,
+}
+
+
+def list_jobs(
+    name: str,
+    data: Path,
+    settings: Sequence[float] = (),
+    families: Sequence[str] = (),
+    folds: Sequence[int] = (),
+) -> list[Job]:
+    """A benchmark's jobs. An empty filter lets all through."""
+    suite, jobs = SUITES[name], []
+    if not (folder := data / suite.folder).is_dir():
+        raise InputError(f"There is no folder {folder}: name the benchmarks' folder with --data.")
+    for setting in dict.fromkeys(settings or suite.settings):
+        if not (found := suite.list_jobs(name, folder, setting)):
+            raise InputError(
+                f"{folder} has no test at {setting:g}: leave out --proportions for the usual ones."
+            )
+        jobs += found
+    for field, wanted in (("family", families), ("fold", folds)):
+        known = sorted({getattr(job, field) for job in jobs})
+        for unknown in set(wanted).difference(known):
+            raise InputError(f"{name} has no {field} {unknown}: choose from {', '.join(map(str, known))}.")
+        jobs = [job for job in jobs if not wanted or getattr(job, field) in wanted]
+    return list(dict.fromkeys(jobs))
