@@ -1,0 +1,165 @@
+"""Multiple alignment of many cognate sets at once, over LingPy's sound-class scores (List 2012).
+
+The words of a set join a growing profile one by one, longest first, so the time is linear in the languages.
+All scores are whole numbers, so a set's alignment does not depend on what is aligned with it.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from lingpy_cogtran.cognates import BOUNDARY, Sounds
+from lingpy_cogtran.engine.inventory import END, GAP, START, Inventory
+from lingpy_cogtran.engine.phonetics import TONE_CLASSES, UNCLASSED, VOWEL_CLASSES
+from lingpy_cogtran.quiet import lingpy
+
+# Gaps are free; what they would cost is a reward for each match instead.
+MATCH = 3
+SAME_SOUND = 2
+SAME_ROLE = 2  # both stand before a vowel, or neither does
+SAME_EDGE = 1  # both begin their word
+RUN = 2  # the match continues a run of matches
+SOUND_BUCKETS = 29
+CHUNK = 512
+
+
+@cache
+def _class_scores() -> tuple[np.ndarray, np.ndarray]:
+    """The index of each class by its code point, and the scores of all pairs of classes."""
+    sca = lingpy.rc("sca")
+    classes = sorted(set(sca.converter.values()) - set("_-X+") | {BOUNDARY, UNCLASSED})
+
+    def score(a: str, b: str) -> float:
+        if BOUNDARY in (a, b):
+            return 6 if a == b else -20
+        if a in TONE_CLASSES and b in TONE_CLASSES:
+            return 5
+        if (a in "JW" and b in VOWEL_CLASSES) or (b in "JW" and a in VOWEL_CLASSES):
+            return 0 if {a, b} in ({"J", "I"}, {"W", "Y"}, {"W", "U"}) else -4
+        return sca.scorer[a, b]
+
+    index = np.zeros(128, int)
+    index[[ord(c) for c in classes]] = range(len(classes))
+    return index, np.array([[round(score(a, b)) + MATCH for b in classes] for a in classes], np.float32)
+
+
+def _vectors(words: np.ndarray, inventory: Inventory) -> tuple[np.ndarray, np.ndarray]:
+    """Two vectors for each sound of the words, such that `key @ query` scores a match."""
+    index, scores = _class_scores()
+    classes = index[inventory.classes[words]]
+    prevocalic = np.zeros(words.shape, int)
+    prevocalic[..., :-1] = inventory.vowels[words[..., 1:]]
+    n = len(scores)
+    unit = np.eye(n + SOUND_BUCKETS + 3, dtype=np.float32)
+    keys = unit[classes] + unit[n + inventory.hashes[words] % SOUND_BUCKETS] + unit[-3:][prevocalic]
+    keys[..., 0, -1] = 1
+    queries = keys * np.array([0] * n + [SAME_SOUND] * SOUND_BUCKETS + [SAME_ROLE] * 2 + [SAME_EDGE], np.float32)
+    queries[..., :n] = scores[classes]
+    return keys, queries
+
+
+def _match(scores: np.ndarray, widths: np.ndarray, run: float) -> np.ndarray:
+    """For each sound the column that it joins, from 1, or 0. `scores` is sounds x sets x columns."""
+    length, sets, width = scores.shape
+    best = np.zeros((length + 1, sets, width + 1), np.float32)
+    matched = np.full_like(best, -1e6)
+    for i in range(length):
+        np.add(np.maximum(best[i, :, :-1], matched[i, :, :-1] + run), scores[i], out=matched[i + 1, :, 1:])
+        np.maximum.accumulate(np.maximum(best[i], matched[i + 1]), axis=1, out=best[i + 1])
+    # The leftmost column that reaches each best score, where the sound adds to it.
+    rises = np.diff(best[1:], axis=2, prepend=np.float32(0)) > 0
+    choice = np.maximum.accumulate(rises * np.arange(width + 1), axis=2) * (best[1:] > best[:-1])
+    continues = matched[:-1] + run > best[:-1]
+    columns = np.zeros((sets, length), int)
+    each, limit, forced = np.arange(sets), widths, np.zeros(sets, bool)
+    for i in reversed(range(length)):
+        column = columns[:, i] = np.where(forced, limit, choice[i, each, limit])
+        found = column > 0
+        limit = np.where(found, column - 1, limit)
+        forced = found & continues[i, each, limit]
+    return columns
+
+
+def _find_columns(words: np.ndarray, inventory: Inventory) -> np.ndarray:
+    """The column of each sound. `words` is sets x rows x sounds, with the fullest sets first."""
+    sets, rows, length = words.shape
+    real = words > 0
+    keys, queries = _vectors(words, inventory)
+    # Columns keep a slot in the profile; `order` lists the slots from left to right. Slot 0 is a spare.
+    profile = np.zeros((sets, length + 1, keys.shape[-1]), np.float32)
+    profile[:, 1:] = keys[:, 0] * real[:, 0, :, None]
+    slots = np.zeros(words.shape, int)
+    slots[:, 0] = real[:, 0] * np.arange(1, length + 1)
+    order, widths = slots[:, 0].copy(), real[:, 0].sum(1)
+    for row in range(1, rows):
+        n, size = real[:, row, 0].sum(), real[:, row].any(0).sum()
+        each, present = np.arange(n)[:, None], real[:n, row, :size]
+        scores = (profile[:n] @ queries[:n, row, :size].transpose(0, 2, 1))[each, order[:n]]
+        scores = np.where(present[:, None], scores, np.float32(-1e6)).transpose(2, 0, 1)
+        columns = _match(scores, widths[:n], RUN * row)
+        slot = order[each, columns - 1] * present
+        new = present & (columns == 0)
+        if new.any():
+            added = new.cumsum(1)
+            slot = np.where(new, widths[:n, None] + added, slot)
+            widths[:n] += added[:, -1]
+            if (more := widths.max() - order.shape[1]) > 0:
+                order = np.concatenate([order, np.zeros((sets, more), int)], 1)
+                profile = np.concatenate([profile, np.zeros((sets, more, profile.shape[2]), np.float32)], 1)
+            # A new column follows the one that the word's last match is in.
+            old = np.where(order[:n] > 0, np.arange(1, order.shape[1] + 1), np.inf)
+            places = np.where(new, np.maximum.accumulate(columns, axis=1) + 0.5, np.inf)
+            merged = np.concatenate([old, places], 1).argsort(1, kind="stable")[:, : order.shape[1]]
+            order[:n] = np.concatenate([order[:n], slot * new], 1)[each, merged]
+            order[:n] *= np.arange(order.shape[1]) < widths[:n, None]
+        slots[:n, row, :size] = slot
+        profile[each, slot] += keys[:n, row, :size]
+    place = np.zeros(profile.shape[:2], int)
+    place[np.arange(sets)[:, None], order] = np.arange(order.shape[1])
+    return place[np.arange(sets)[:, None, None], slots]
+
+
+def _iter_chunks(sets: Sequence[Sequence[Sounds]]) -> Iterator[list[int]]:
+    """Sets of like size, the fullest first."""
+    by_length = sorted(range(len(sets)), key=lambda i: max(map(len, sets[i])))
+    for start in range(0, len(sets), 4 * CHUNK):
+        waiting = sorted(by_length[start : start + 4 * CHUNK], key=lambda i: -len(sets[i]))
+        while waiting:
+            size = max(1, min(CHUNK, 8 * CHUNK // len(sets[waiting[0]])))
+            yield waiting[:size]
+            waiting = waiting[size:]
+
+
+def align(sets: Sequence[Sequence[Sounds]], inventory: Inventory) -> list[np.ndarray]:
+    """For each set an array of rows x columns, with a column each for the words' start and end."""
+    alignments = [np.empty(0)] * len(sets)
+    for chunk in _iter_chunks(sets):
+        orders = [sorted(range(len(sets[i])), key=[(-len(w), w) for w in sets[i]].__getitem__) for i in chunk]
+        rows = inventory.encode([sets[i][row] for i, order in zip(chunk, orders, strict=True) for row in order])
+        counts = np.array([len(order) for order in orders])
+        words = np.zeros((len(chunk), counts[0], rows.shape[1]), np.int16)
+        words[np.arange(counts[0]) < counts[:, None]] = rows
+        columns = _find_columns(words, inventory) + 1
+        ends = (columns * (words > 0)).max((1, 2)) + 1
+        grid = np.full((*words.shape[:2], ends.max() + 1), GAP, np.int16)
+        cells = words.nonzero()
+        grid[cells[0], cells[1], columns[cells]] = words[cells]
+        grid[:, :, 0] = START
+        grid[np.arange(len(chunk)), :, ends] = END
+        for k, i in enumerate(chunk):
+            alignments[i] = np.empty((counts[k], ends[k] + 1), np.int16)
+            alignments[i][orders[k]] = grid[k, : counts[k], : ends[k] + 1]
+    return alignments
+
+
+def frame(rows: Sequence[Sounds], inventory: Inventory) -> np.ndarray:
+    """A ready alignment in the form that `align` gives, less its columns of gaps alone."""
+    grid = inventory.encode(rows)
+    return np.pad(grid[:, (grid != GAP).any(0)], ((0, 0), (1, 1)), constant_values=(START, END))
+
+
+def align_words(sets: Sequence[Sequence[Sounds]]) -> list[list[Sounds]]:
+    """The words of each set, with gaps."""
+    inventory = Inventory()
+    return [[inventory.decode(row[1:-1]) for row in rows] for rows in align(sets, inventory)]

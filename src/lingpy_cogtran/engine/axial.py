@@ -1,0 +1,43 @@
+"""fair-esm's axial layer, made independent of padding."""
+
+import torch
+from torch import Tensor, nn
+
+from lingpy_cogtran.errors import InputError
+
+try:
+    from esm.axial_attention import RowSelfAttention
+    from esm.modules import AxialTransformerLayer
+except ImportError as error:
+    raise InputError(
+        "The module `esm` is not fair-esm's; the PyPI package `esm` takes the same name. "
+        "Run `pip uninstall esm` and `pip install --force-reinstall --no-deps fair-esm`."
+    ) from error
+
+REACH = 6  # columns further apart than this share one position bias
+UNLIMITED = 2**62  # tokens that fair-esm attends to at once
+
+
+class TiedRowAttention(RowSelfAttention):
+    """Scales by each alignment's real number of rows, and adds a bias for the distance between columns."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__(width, heads, max_tokens_per_msa=UNLIMITED)
+        distances = torch.arange(-REACH, REACH + 1)
+        self.distance_bias = nn.Parameter(-0.7 * (distances - torch.linspace(-1.5, 1.5, heads)[:, None]).abs())
+
+    def align_scaling(self, q: Tensor) -> float:
+        return self.scaling
+
+    def compute_attention_weights(self, x: Tensor, scaling: float, mask: None, padding: Tensor) -> Tensor:
+        weights = super().compute_attention_weights(x, scaling, mask, padding)  # heads, batch, columns, columns
+        rows = (~padding[:, :, 0]).sum(1)
+        columns = torch.arange(x.shape[1], device=x.device)
+        distances = (columns - columns[:, None]).clamp(-REACH, REACH) + REACH
+        return weights * rows.rsqrt()[:, None, None] + self.distance_bias[:, None, distances]
+
+
+def create_layer(width: int, heads: int) -> nn.Module:
+    layer = AxialTransformerLayer(width, 2 * width, heads, 0.0, 0.0, 0.0, max_tokens_per_msa=UNLIMITED)
+    layer.row_self_attention.layer = TiedRowAttention(width, heads)
+    return layer

@@ -1,0 +1,111 @@
+"""Weights and fitted models on disk: one safetensors file, with a JSON record in its header. No pickle."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from lingpy_cogtran.engine.network import Network, Shape
+from lingpy_cogtran.errors import InputError
+
+FORMAT = "lingpy-cogtran"
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).with_name("pretrained.safetensors")
+
+
+@dataclass
+class Checkpoint:
+    """The pretrained network, and what else a file holds."""
+
+    network: Network
+    corpus: dict[str, list[int]] = field(default_factory=dict)  # the fingerprint of each pretraining dataset
+    record: dict[str, Any] = field(default_factory=dict)
+    tensors: dict[str, Tensor] = field(default_factory=dict)
+
+
+def with_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
+
+
+def under_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name[len(prefix) + 1 :]: tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}.")}
+
+
+def check_destination(path: str | Path) -> None:
+    """Refuse a path that cannot be written, or where a file of another kind lies."""
+    if not Path(path).parent.is_dir():
+        raise InputError(f"The folder of {path} does not exist: create it, or choose another path.")
+    if Path(path).exists():
+        try:
+            read_checkpoint(path)
+        except InputError as error:
+            raise InputError(f"{path} exists and is no model of ours: move it, or choose another path.") from error
+
+
+def write_checkpoint(checkpoint: Checkpoint, path: str | Path) -> None:
+    """Replace the file at once, or not at all."""
+    header = {"version": FORMAT_VERSION, "shape": asdict(checkpoint.network.shape), "corpus": checkpoint.corpus}
+    tensors = with_prefix("network", checkpoint.network.state_dict()) | checkpoint.tensors
+    data = safetensors.torch.save(
+        {name: tensor.detach().cpu().clone() for name, tensor in tensors.items()},
+        {FORMAT: json.dumps(header | {"record": checkpoint.record}, ensure_ascii=False)},
+    )
+    draft = Path(path).with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def refusing_damage(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged, or no lingpy-cogtran model: give a file that it saved.") from error
+
+
+def build_network(shape: Shape, weights: Mapping[str, Tensor]) -> Network:
+    if (shape.width, shape.layers) != (weights["norm.bias"].shape[0], sum("distance_bias" in w for w in weights)):
+        raise ValueError("the weights have another shape")
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise ValueError("the weights are not finite")
+    network = create_network(shape, 0)
+    if "languages" in weights:
+        network.add_languages(len(weights["languages"]))
+    network.load_state_dict(weights)
+    return network
+
+
+def create_network(shape: Shape, seed: int) -> Network:
+    """A new network. The caller's random state stays as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        return Network(shape)
+
+
+def read_checkpoint(path: str | Path) -> Checkpoint:
+    if not Path(path).is_file():
+        raise InputError(f"There is no model file {path}: check the path.")
+    with refusing_damage(path), safetensors.safe_open(path, "pt") as file:
+        header = json.loads(file.metadata()[FORMAT])
+        if header["version"] > FORMAT_VERSION:
+            raise InputError(f"{path} has model format {header['version']}: upgrade lingpy-cogtran to read it.")
+        tensors = {name: file.get_tensor(name).clone() for name in list(file.keys())}
+        network = build_network(Shape(**header["shape"]), under_prefix("network", tensors))
+        rest = {name: tensor for name, tensor in tensors.items() if not name.startswith("network.")}
+        return Checkpoint(network, dict(header["corpus"]), dict(header["record"]), rest)

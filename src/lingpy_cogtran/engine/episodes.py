@@ -1,0 +1,127 @@
+"""Pretraining tasks. An episode is a small family, one target language, and words of it to predict."""
+
+import math
+import os
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lingpy_cogtran.cognates import CognateSet, Family, Word
+from lingpy_cogtran.engine.correspondences import Correspondences
+from lingpy_cogtran.engine.examples import MAX_ROWS, Example, encode
+from lingpy_cogtran.engine.inventory import Inventory
+from lingpy_cogtran.engine.sites import Sites
+from lingpy_cogtran.engine.training import draw_query
+from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
+from lingpy_cogtran.simulation.notation import respell
+
+EXAMPLES = 48  # for each target of an episode
+MIN_WORDS = 15  # that a target shares with its sisters
+MAX_SETS = 900
+MAX_SOUNDS = 16  # longer words are phrases, and slow every batch that they are in
+RESPELLED = float(os.environ.get("X_RESP", 0.6))
+
+
+@dataclass(frozen=True)
+class Source:
+    """A dataset to pretrain on."""
+
+    family: Family
+    ancestors: frozenset[str] = frozenset()
+    stock: str = ""  # the language family, which other datasets may share
+
+    @cached_property
+    def sets_by_language(self) -> dict[str, list[CognateSet]]:
+        """The usable sets of each language that has enough of them."""
+        found: dict[str, list[CognateSet]] = {}
+        for cognates in self.family.sets:
+            words = tuple(word for word in cognates.reflexes.values() if len(word.sounds) <= MAX_SOUNDS)
+            usable = CognateSet(cognates.id, words)
+            for word in words if len(words) > 1 else ():
+                found.setdefault(word.language, []).append(usable)
+        return {language: sets for language, sets in sorted(found.items()) if len(sets) >= MIN_WORDS}
+
+
+def weigh_sources(sources: Sequence[Source]) -> list[float]:
+    """Large datasets count more, but less than in proportion; so do stocks with many datasets."""
+    kin = Counter(source.stock for source in sources)
+    sizes = [len({s.id for sets in source.sets_by_language.values() for s in sets}) for source in sources]
+    return [size**0.7 / kin[source.stock] ** 0.4 for size, source in zip(sizes, sources, strict=True)]
+
+
+def _draw_size(low: float, high: float, rng: random.Random) -> int:
+    return round(math.exp(rng.uniform(math.log(low), math.log(high))))
+
+
+def _draw_subfamily(source: Source, rng: random.Random) -> tuple[list[CognateSet], list[str]]:
+    """Some languages that share sets with the first of them, which at times is an ancestor."""
+    known = source.sets_by_language
+    ancestors = sorted(source.ancestors.intersection(known))
+    choices = ancestors if ancestors and rng.random() < 0.6 else list(known)
+    (first,) = rng.choices(choices, [len(known[language]) for language in choices])
+    languages, size = {first: None}, rng.choice([2, 3, 4, 4, 5, 6, 7, 8, 9, 10, 12, 14, MAX_ROWS + 1])
+    for cognates in rng.choices(known[first], k=4 * size):
+        language = rng.choice(cognates.words).language
+        if len(languages) < size and (language not in source.ancestors or len(languages) == 1):
+            languages[language] = None
+    pool = list({s.id: s for language in languages for s in known.get(language, ())}.values())
+    sets = []
+    for cognates in rng.sample(pool, min(len(pool), MAX_SETS)):
+        if words := tuple(word for word in cognates.words if word.language in languages):
+            sets.append(CognateSet(cognates.id, words))
+    return sets, list(languages)
+
+
+def _respell(sets: list[CognateSet], languages: list[str], rng: random.Random) -> list[CognateSet]:
+    new = {}
+    for language in languages:
+        words = [word.sounds for cognates in sets for word in cognates.words if word.language == language]
+        new[language] = iter(respell(words, rng) if words and rng.random() < 0.6 else words)
+    return [CognateSet(s.id, tuple(Word(w.language, next(new[w.language])) for w in s.words)) for s in sets]
+
+
+def _simulate(source: Source, rng: random.Random) -> Source:
+    """A made-up family, descended from a made-up language or from one of the source's."""
+    language, sets = rng.choice(list(source.sets_by_language.items()))
+    lexicon = [cognates.reflexes[language].sounds for cognates in sets[:MAX_SETS]]
+    if len(lexicon) < 100 or rng.random() < 0.5:
+        lexicon = draw_lexicon(_draw_size(100, MAX_SETS, rng), rng)
+    return Source(simulate_family(lexicon, rng.randint(3, 12), rng), frozenset([PROTO]))
+
+
+def iter_episode(source: Source, inventory: Inventory, rng: random.Random, vary: bool = True) -> Iterator[Example]:
+    sets, languages = _draw_subfamily(source, rng)
+    if vary and rng.random() < RESPELLED:
+        sets = _respell(sets, languages, rng)
+    target = languages[0]
+    asked = [cognates for cognates in sets if target in cognates.reflexes and len(cognates.words) > 1]
+    regime = rng.random()
+    if target in source.ancestors and regime < 0.6:  # few proto-forms are given, or none
+        given = 0 if regime < 0.25 else _draw_size(2, 150, rng)
+        training = Family(tuple(sets)).hide(target, {cognates.id for cognates in sets} - {s.id for s in asked[:given]})
+        targets, family = [target], Sites(training.sets, inventory)
+    else:
+        size = len(sets) if rng.random() < 0.7 else _draw_size(min(40, len(sets)), len(sets), rng)
+        targets, family = [target, rng.choice(languages[1:] or languages)], Sites(sets[:size], inventory)
+    for target in dict.fromkeys(targets):
+        asked = [cognates for cognates in sets if target in cognates.reflexes and len(cognates.words) > 1]
+        queries = [draw_query(s, target, rng) for s in rng.sample(asked, min(EXAMPLES, len(asked)))]
+        yield from encode(queries, Correspondences(family, target))
+
+
+def draw_examples(
+    sources: Sequence[Source], weights: list[float], count: int, simulated: float, inventory: Inventory, rng: random.Random
+) -> list[Example]:
+    """Examples from many episodes, with about the given share from simulated families."""
+    examples: list[Example] = []
+    while len(examples) < count:
+        (source,) = rng.choices(sources, weights)
+        if len(examples) < simulated * count:
+            source = _simulate(source, rng)
+            for _ in range(2 if source.sets_by_language else 0):
+                examples += iter_episode(source, inventory, rng)
+        else:
+            examples += iter_episode(source, inventory, rng)
+    return examples[:count]

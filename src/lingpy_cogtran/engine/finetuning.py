@@ -1,0 +1,80 @@
+"""Adapt the pretrained network to one family."""
+
+import copy
+import os
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import torch
+from tqdm import tqdm
+
+from lingpy_cogtran.cognates import CognateSet
+from lingpy_cogtran.engine.batches import Batch
+from lingpy_cogtran.engine.correspondences import Correspondences
+from lingpy_cogtran.engine.examples import Example, encode
+from lingpy_cogtran.engine.network import Network
+from lingpy_cogtran.engine.sites import Sites
+from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, draw_query, iter_batches
+from lingpy_cogtran.methods import Options
+
+ROUND = 48  # steps whose examples are drawn together
+TARGETS_PER_ROUND = 24
+X = dict(rate=1e-3, scale=1.0, share=0.5, mix=0.33)
+
+
+def _list_tasks(sites: Sites) -> dict[str, list[CognateSet]]:
+    """For each language, the sets where its word can be predicted from another."""
+    tasks: dict[str, list[CognateSet]] = {}
+    for cognates in sites.sets:
+        for language in cognates.reflexes if len(cognates.reflexes) > 1 else ():
+            tasks.setdefault(language, []).append(cognates)
+    return tasks
+
+
+def count_steps(words: int, effort: str) -> int:
+    """How long the targets' known words warrant training."""
+    if effort == "fast" or words < 10:
+        return 0
+    return round(X["scale"] * min(1000, 4 * words**0.6))
+
+
+def fine_tune(
+    pretrained: Network,
+    sites: Sites,
+    targets: Sequence[str],
+    get_correspondences: Callable[[str], Correspondences],
+    options: Options,
+) -> list[Network]:
+    """Tuned copies of the network: none if the effort or the data does not warrant any."""
+    tasks = _list_tasks(sites)
+    targets = sorted(set(targets).intersection(tasks))
+    steps = count_steps(sum(len(tasks[target]) for target in targets), options.effort)
+    copies = 0 if not steps else 1 if options.effort == "normal" else 4
+    device = pretrained.features.weight.device
+
+    def draw_round(count: int, rng: random.Random) -> Iterator[Batch]:
+        """Some examples ask for the targets, the others for any language."""
+        examples: list[Example] = []
+        asked = round(X["share"] * count)
+        for languages, size in ((targets, asked), (list(tasks), count - asked)):
+            languages = rng.sample(languages, min(len(languages), TARGETS_PER_ROUND))
+            drawn = Counter(rng.choices(languages, [len(tasks[language]) for language in languages], k=size))
+            for language, n in drawn.items():
+                sets = rng.sample(tasks[language], n, counts=[-(-n // len(tasks[language]))] * len(tasks[language]))
+                queries = [draw_query(cognates, language, rng, options.aligned) for cognates in sets]
+                examples += encode(queries, get_correspondences(language))
+        return iter_batches(examples, sites.inventory, device, rng)
+
+    networks = []
+    hidden = None if options.progress and steps else True
+    with torch.enable_grad(), tqdm(total=copies * steps, desc="learning", leave=False, disable=hidden) as bar:
+        for i in range(copies):
+            network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
+            network.add_languages(len(sites.languages) + 1)
+            trainer = Trainer(network, steps, X["rate"])
+            while trainer.step < steps:
+                for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
+                    bar.update()
+            networks.append(network)
+    return networks

@@ -1,0 +1,109 @@
+"""The `cogtran` method: to fit is to align and count, and then, as the effort allows, to fine-tune."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from lingpy_cogtran.cognates import Family, Prediction, Query, without_gaps
+from lingpy_cogtran.engine.answers import answer
+from lingpy_cogtran.engine.batches import collate, iter_buckets
+from lingpy_cogtran.engine.checkpoints import SHIPPED, Checkpoint, read_checkpoint
+from lingpy_cogtran.engine.correspondences import Correspondences
+from lingpy_cogtran.engine.evidence import Patterns
+from lingpy_cogtran.engine.examples import Example, encode
+from lingpy_cogtran.engine.finetuning import X, fine_tune
+from lingpy_cogtran.engine.fingerprints import find_overlaps
+from lingpy_cogtran.engine.inventory import Inventory
+from lingpy_cogtran.engine.network import Network
+from lingpy_cogtran.engine.sites import Sites
+from lingpy_cogtran.engine.training import get_device
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.methods import Method, Options
+
+CHUNK = 1024  # queries encoded at once
+BATCH_SIZE = 48
+CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
+
+
+class CognateTransformer(Method):
+    def __init__(self, options: Options, pretrained: Checkpoint | None = None) -> None:
+        super().__init__(options)
+        self.device = get_device(options.device)
+        self.pretrained = pretrained or read_checkpoint(options.pretrained or SHIPPED)
+        self.pretrained.network.to(self.device)
+
+    def fit(self, family: Family, targets: Sequence[str] | None = None) -> Self:
+        self.family, self.targets = family, list(family.languages if targets is None else targets)
+        sites = self.sites = Sites(family.sets, Inventory(), self.options.aligned)
+        cache = lru_cache(max(2, min(64, CACHED_CELLS // (1 + sites.grid.size))))
+        self._get_correspondences = cache(lambda target: Correspondences(sites, target))
+        self.__dict__.pop("tuned", None)
+        return self
+
+    @cached_property
+    def tuned(self) -> list[Network]:
+        """Trained when first needed: words that the family has are predicted by the pretrained network alone."""
+        return fine_tune(self.pretrained.network, self.sites, self.targets, self._get_correspondences, self.options)
+
+    def get_caveats(self) -> list[str]:
+        if names := find_overlaps(self.family, self.pretrained.corpus):
+            return [
+                f"The weights were pretrained on words of this dataset ({', '.join(names)}), "
+                "so agreement with its own forms may be higher than on new data."
+            ]
+        return []
+
+    def predict(self, queries: Sequence[Query], top: int = 5, explain: bool = False) -> list[Prediction]:
+        if top < 1:
+            raise InputError(f"top is {top}: ask for one candidate or more.")
+        groups: dict[tuple[str, bool], list[int]] = {}
+        for i, query in enumerate(queries):
+            _check(query)
+            own = self.sites.find_set(query.cogid)
+            seen = own < len(self.sites.sets) and query.target in self.sites.sets[own].reflexes
+            # A tuned network has seen the family's words, and never learned a language that has none.
+            tuned = not seen and query.target in self.sites.language_index and bool(self.tuned)
+            groups.setdefault((query.target, tuned), []).append(i)
+
+        predictions: dict[int, Prediction] = {}
+        with _progress(len(queries), self.options.progress) as advance:
+            for (target, tuned), group in sorted(groups.items()):
+                known = self._get_correspondences(target)
+                patterns = Patterns(known) if explain else None
+                for start in range(0, len(group), CHUNK):
+                    chunk = group[start : start + CHUNK]
+                    examples = encode([queries[i] for i in chunk], known)
+                    for k, slots in self._iter_slots(examples, tuned):
+                        query = queries[chunk[k]]
+                        predictions[chunk[k]] = answer(query, examples[k], slots, known, top, tuned, patterns)
+                    advance.update(len(chunk))
+        return [predictions[i] for i in range(len(queries))]
+
+    def _iter_slots(self, examples: list[Example], tuned: bool) -> Iterator[tuple[int, np.ndarray]]:
+        for bucket in iter_buckets(examples, BATCH_SIZE):
+            batch = collate([examples[i] for i in bucket], self.sites.inventory, self.device)
+            with torch.inference_mode():
+                slots = self.pretrained.network(batch)
+                if tuned:
+                    mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
+                    slots = (X["mix"] * slots + (1 - X["mix"]) * mean).log_softmax(-1)
+            for i, rows, count in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True):
+                yield i, np.ascontiguousarray(rows[:count, : len(examples[i].candidates)])
+
+
+def _progress(total: int, shown: bool) -> tqdm:
+    return tqdm(total=total, desc="predicting", leave=False, delay=1, disable=None if shown and total > 1 else True)
+
+
+def _check(query: Query) -> None:
+    words = [word for language, word in query.words.items() if language != query.target]
+    if not words or not all(map(without_gaps, words)):
+        raise InputError(f"Nothing to predict {query.target} from: give other languages' words, none of them empty.")
+    if query.aligned and len(set(map(len, words))) > 1:
+        raise InputError("The rows of the alignment differ in length: fill them with gaps, or do not ask for aligned.")
+    if not query.aligned and any(len(without_gaps(word)) < len(word) for word in words):
+        raise InputError("The words have gaps: remove them, or ask for aligned.")

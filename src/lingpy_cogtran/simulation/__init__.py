@@ -1,0 +1,6 @@
+"""Families made from regular sound laws: the example, the tests' fixtures and part of the pretraining data."""
+
+from lingpy_cogtran.simulation.example import EXAMPLE_LAWS, EXAMPLE_PROTO, example_family
+from lingpy_cogtran.simulation.laws import SoundLaw, evolve
+
+__all__ = ["EXAMPLE_LAWS", "EXAMPLE_PROTO", "SoundLaw", "evolve", "example_family"]

@@ -1,0 +1,38 @@
+"""Write a language as another linguist might, so that no habit of transcription is taken for granted."""
+
+import random
+from collections.abc import Sequence
+from itertools import chain
+
+from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.engine.phonetics import is_tone, is_vowel
+from lingpy_cogtran.simulation.changes import TONES, draw_law
+
+_MARKS = ["ː", "\u0303", "\u0330", "\u0324", "\u0320", "\u0325", "ʲ", "ʷ", "ˀ", "ʰ", "\u031a", "\u02de", "ʼ"]
+_GLIDES = {"j": "i\u032f", "w": "u\u032f"}
+
+
+def respell(words: Sequence[Sounds], rng: random.Random) -> list[Sounds]:
+    """The words after a few regular changes, of sound or of notation."""
+    inventory = sorted(set(chain.from_iterable(words)))
+    for _ in range(rng.choice([0, 1, 2, 4])):
+        words = list(map(draw_law(inventory, rng).apply, words))
+    spellings = {tone: rng.choice(TONES) for tone in filter(is_tone, inventory)} if rng.random() < 0.4 else {}
+    for sound in rng.sample(inventory, min(len(inventory), rng.choice([0, 0, 1, 3]))):
+        if sound.isalpha():
+            spellings[sound] = rng.choice([sound + rng.choice(_MARKS), sound.upper(), chr(rng.randrange(0x430, 0x450))])
+    words = [tuple(spellings.get(sound, sound) for sound in word) for word in words]
+    return list(map(_join_diphthongs, words) if rng.random() < 0.15 else words)
+
+
+def _join_diphthongs(word: Sounds) -> Sounds:
+    joined = [word[0]]
+    for sound in word[1:]:
+        last = joined[-1]
+        if (is_vowel(last) and (is_vowel(sound) or sound in _GLIDES)) or (
+            last in _GLIDES and is_vowel(sound) and len(joined) > 1
+        ):
+            joined[-1] = _GLIDES.get(last, last) + _GLIDES.get(sound, sound)
+        else:
+            joined.append(sound)
+    return tuple(joined)
