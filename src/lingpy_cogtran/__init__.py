@@ -15,7 +15,10 @@ _MODULES = {
     "Query": "cognates",
     "TransformerReconstructor": "reconstructor",
     "Word": "cognates",
+    "check": "tasks.check",
     "create_method": "methods",
+    "predict": "tasks.predict",
+    "reconstruct": "tasks.reconstruct",
 }
 __all__ = sorted(_MODULES)
 

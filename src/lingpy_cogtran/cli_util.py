@@ -12,6 +12,7 @@ from lingpy_cogtran.methods import EFFORTS, METHODS, Options
 
 if TYPE_CHECKING:
     from lingpy_cogtran.selection import Selection
+    from lingpy_cogtran.tasks.result import Result
 
 Run = Callable[[Namespace], int | None]
 
@@ -85,6 +86,10 @@ def add_output(parser: ArgumentParser, default: str | Path | None) -> None:
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(line, flush=True)
+
+
+def print_result(result: "Result", folder: Path) -> None:
+    print(f"\n{result}\n\nThe results are in {folder}. Start with {folder / 'report.html'}.")
 
 
 def command(run: Run) -> Run:

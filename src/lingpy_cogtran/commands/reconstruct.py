@@ -1,0 +1,26 @@
+"""
+Reconstruct the proto-form of every cognate set.
+
+Writes reconstructions.tsv, report.html, wordlist.tsv for LingPy and EDICTOR, and a CLDF dataset.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from lingpy_cogtran import cli_util
+
+
+def register(parser: ArgumentParser) -> None:
+    cli_util.add_dataset(parser)
+    cli_util.add_output(parser, "cogtran-reconstruct")
+    cli_util.add_aligned(parser)
+    cli_util.add_method(parser)
+
+
+@cli_util.command
+def run(args: Namespace) -> None:
+    from lingpy_cogtran.tasks.reconstruct import reconstruct
+
+    selection = cli_util.get_selection(args)
+    cli_util.print_lines(selection.notes)
+    result = reconstruct(selection, output=args.output, **vars(cli_util.get_options(args)))
+    cli_util.print_result(result, args.output)

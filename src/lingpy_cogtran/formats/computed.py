@@ -1,0 +1,38 @@
+"""Computed proto-forms on their way into a wordlist or a CLDF dataset, and how their doubt is written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from lingpy_cogtran.aligned import AlignedPrediction
+from lingpy_cogtran.cognates import GAP, Family, Prediction, Site, site_label
+
+
+@dataclass(frozen=True)
+class ComputedForms:
+    language: str
+    family: Family  # the sets that they were made from
+    alignments: Mapping[str, AlignedPrediction]  # by set, each with all the set's words
+    marks: Mapping[str, Sequence[str]]  # by set: what weakens the form
+    provenance: str
+    warnings: Sequence[str]
+
+
+def spell_fuzzy(prediction: Prediction) -> str:
+    """Each sound's distribution, as LingRex's `FuzzyReconstructor` writes it: `t:100 a:90¦e:10`."""
+    sites = [site.fuzzy for site in prediction.sites]
+    return " ".join(site for site in sites if site not in (GAP, f"{GAP}:100"))
+
+
+def spell_quintiles(prediction: Prediction) -> str:
+    """Five votes for each sound, as EDICTOR reads them: `k|k|k|k|k a|a|a|a|u`."""
+    sites = [_get_quintiles(site) for site in prediction.sites] or [
+        [sound] * 5 for sound in prediction.sounds
+    ]
+    return " ".join("|".join(votes) for votes in sites if set(votes) != {GAP})
+
+
+def _get_quintiles(site: Site) -> list[str]:
+    """Sainte-Laguë's rounding, which is the nearest to the shares."""
+    shares = {site_label(c.sounds): c.probability or 0 for c in site.distribution} or {site.label: 1.0}
+    quotients = [(-share / (2 * n + 1), label) for label, share in shares.items() for n in range(5)]
+    return sorted((label for _, label in sorted(quotients)[:5]), key=lambda label: (-shares[label], label))

@@ -1,0 +1,192 @@
+"""What the three jobs share: reading, fitting, asking, and saying what was done."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from lingpy_cogtran import __version__
+from lingpy_cogtran.cognates import CognateSet, Prediction, Query, Sounds, Word
+from lingpy_cogtran.formats.load import read_dataset
+from lingpy_cogtran.formats.output import output_folder
+from lingpy_cogtran.formats.tsv import write_tsv
+from lingpy_cogtran.methods import Method, Options, create_method
+from lingpy_cogtran.selection import Selection, select
+
+Source = str | Path | Selection
+
+AUTOMATIC = "The cognate sets were detected by a program, not judged by a linguist."
+LEFT_OUT, REPORT = "left-out.tsv", "report.html"
+SHOWN = 3000  # predictions that `predict` and `check` explain in the report
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A prediction of one language's word in one cognate set."""
+
+    cognates: CognateSet
+    prediction: Prediction
+
+    @property
+    def cogid(self) -> str:
+        return self.cognates.id
+
+    @property
+    def language(self) -> str:
+        return self.prediction.query.target
+
+    @property
+    def sounds(self) -> Sounds:
+        return self.prediction.sounds
+
+    @property
+    def probability(self) -> float | None:
+        return self.prediction.probability
+
+    @property
+    def witnesses(self) -> int:
+        return count_witnesses(self.cognates, self.language)
+
+    @property
+    def given(self) -> list[Word]:
+        """The dataset's own words in this place, which the method did not see. The chosen synonym is first."""
+        words = [w for w in self.cognates.words + self.cognates.set_aside if w.language == self.language]
+        chosen = self.cognates.reflexes.get(self.language)
+        return sorted(words, key=lambda word: (word != chosen, word.sounds, word.form_id))
+
+    @property
+    def agrees(self) -> bool:
+        return any(word.sounds == self.sounds for word in self.given)
+
+
+def count_witnesses(cognates: CognateSet, target: str) -> int:
+    return len(cognates.reflexes) - (target in cognates.reflexes)
+
+
+def natural_order(cogid: str) -> tuple[int, str]:
+    """A key that puts 9 before 10."""
+    return len(cogid), cogid
+
+
+class Job:
+    """A method at work on a selection of a dataset."""
+
+    def __init__(self, source: Source, one_proto: bool, settings: dict[str, Any]) -> None:
+        """`settings` are the commands' options: those of reading, and the fields of `Options`."""
+        names = ("proto", "languages", "exclude", "loans")
+        choice = {name: value for name in names if (value := settings.pop(name, None))}
+        for name in {"languages", "exclude"} & set(choice):
+            choice[name] = as_list(choice[name])
+        coding = settings.pop("coding", None)
+        self.options = Options(**settings)
+        if not isinstance(source, Selection):
+            dataset = read_dataset(source, coding=coding, seed=self.options.seed)
+            source = select(dataset, one_proto=one_proto, **choice)
+        elif choice or coding:
+            raise TypeError("A Selection has its languages and its coding already.")
+        self.selection, self.dataset, self.family = source, source.dataset, source.family
+        self.sets = {s.id: s for s in sorted(self.family.sets, key=lambda s: natural_order(s.id))}
+
+    @cached_property
+    def method(self) -> Method:
+        return create_method(self.options)
+
+    @contextmanager
+    def open_output(self, output: str | Path | None, names: Sequence[str]) -> Iterator[Path | None]:
+        """A folder for these files and the report, with the list of what was left out; None for no output."""
+        if output is None:
+            yield None
+            return
+        path = self.dataset.path
+        with output_folder(
+            output, [path.parent if self.dataset.is_cldf else path], [*names, REPORT, LEFT_OUT]
+        ) as folder:
+            write_tsv(
+                folder / LEFT_OUT,
+                ["FORM_ID", "REASON"],
+                [(o.form_id, o.reason) for o in self.dataset.omissions],
+            )
+            yield folder
+
+    def ask(self, cogid: str, target: str, hypotheses: tuple[Sounds, ...] = ()) -> Query:
+        return replace(self.sets[cogid].query(target, self.options.aligned), hypotheses=hypotheses)
+
+    def guess(self, queries: Sequence[Query], explain: bool) -> list[Guess]:
+        predictions = self.method.predict(queries, explain=explain) if queries else []
+        return [Guess(self.sets[str(p.query.cogid)], p) for p in predictions]
+
+    def explain(self, guesses: Sequence[Guess]) -> list[Guess]:
+        """The guesses with their sites and evidence, asked for again where they were not kept."""
+        bare = sorted({(g.language, g.cogid) for g in guesses if not g.prediction.query.words})
+        full = dict(zip(bare, self.guess([self.ask(c, target) for target, c in bare], True), strict=True))
+        return [full.get((guess.language, guess.cogid), guess) for guess in guesses]
+
+    def show_progress(self, total: int, description: str) -> tqdm:
+        hidden = None if self.options.progress else True
+        return tqdm(desc=description, total=total, unit="word", leave=False, disable=hidden)
+
+    def get_warnings(self) -> list[str]:
+        """What to know before trusting the result, beyond `selection.notes`."""
+        warnings = [AUTOMATIC] if self.dataset.automatic else []
+        if self.options.aligned:
+            sets = [s for s in self.family.sets if len(s.reflexes) > 1]
+            if lacking := sum(not s.query("", aligned=True).aligned for s in sets):
+                warnings.append(
+                    f"{lacking:,} of {len(sets):,} sets have no complete alignment of their own, "
+                    "and were aligned by the program."
+                )
+        return warnings + self.method.get_caveats()
+
+    def get_marks(self, guess: Guess) -> list[str]:
+        """What weakens one guess, in a few words each."""
+        marks = ["weak: one witness"] if guess.witnesses == 1 else []
+        if doubtful := sorted({word.language for word in guess.cognates.words if word.doubtful}):
+            marks.append(f"doubtful cognacy: {', '.join(doubtful)}")
+        return marks + (["automatic cognate set"] if self.dataset.automatic else [])
+
+    def name_concept(self, cognates: CognateSet) -> str:
+        """The set's three most frequent concepts."""
+        names = [self.dataset.concepts.get(concept) or concept for concept in cognates.concepts]
+        return "; ".join(names[:3] + ["…"] * (len(names) > 3))
+
+    def name_language(self, language: str) -> str:
+        known = self.dataset.languages.get(language)
+        return (known and known.name) or language
+
+    @property
+    def provenance(self) -> str:
+        options = self.options
+        weights = f", weights {Path(options.pretrained).name}" if options.pretrained else ""
+        aligned = ", the dataset's own alignments" if options.aligned else ""
+        settings = f"method {options.method}, effort {options.effort}, seed {options.seed}{weights}{aligned}"
+        return f"lingpy-cogtran {__version__} ({settings})"
+
+
+def as_list(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def strip(guess: Guess) -> Guess:
+    """The guess without its input and sites, which for a large dataset would fill the memory."""
+    query = Query(guess.language, {}, guess.cogid)
+    return replace(guess, prediction=Prediction(query, guess.prediction.candidates))
+
+
+def spell(sounds: Sounds) -> str:
+    return " ".join(sounds)
+
+
+def spell_alternatives(prediction: Prediction) -> str:
+    """The answers after the best one: `t a (0.2100) | t o (0.0300)`."""
+    return " | ".join(
+        spell(c.sounds) + ("" if c.probability is None else f" ({c.probability:.4f})")
+        for c in prediction.candidates[1:]
+    )
+
+
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"

@@ -1,0 +1,89 @@
+"""What a job gives back, and how it reaches the terminal and the report."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingpy_cogtran.aligned import AlignedPrediction, lay_out
+from lingpy_cogtran.cognates import Word
+from lingpy_cogtran.report.content import Entry, Report
+from lingpy_cogtran.report.correspondences import Correspondences, count_in_family
+from lingpy_cogtran.report.page import write_report
+from lingpy_cogtran.tasks.accuracy import Accuracy
+from lingpy_cogtran.tasks.job import REPORT, Guess, Job, percent
+
+PREVIEW = 8  # rows printed in the terminal
+ROWS = 40  # sisters shown with a prediction of one word
+
+
+@dataclass(frozen=True, repr=False)
+class Result(ABC):
+    job: Job
+    accuracy: Accuracy | None  # on the dataset's own words; None if it has none to test on
+
+    @property
+    @abstractmethod
+    def summary(self) -> list[str]:
+        """What came out and how far to trust it, a sentence or two each."""
+
+    @abstractmethod
+    def preview(self) -> str:
+        """Some rows, as a table."""
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.job.get_warnings()
+
+    def __repr__(self) -> str:
+        warnings = [f"Note: {warning}" for warning in self.warnings]
+        return "\n\n".join(filter(None, [self.preview(), "\n".join(self.summary + warnings)]))
+
+    def write_report(
+        self,
+        folder: Path,
+        task: str,
+        title: str,
+        figures: list[tuple[str, str]],
+        entries: Sequence[Entry],
+        correspondences: Correspondences | None = None,
+    ) -> None:
+        job = self.job
+        if self.accuracy:
+            figures = [
+                *figures,
+                (percent(self.accuracy.exact), "exactly right, where the answer is known"),
+                (percent(self.accuracy.top5), "among the five best"),
+            ]
+        report = Report(
+            task=task,
+            title=title,
+            family=job.family,
+            languages={language: job.name_language(language) for language in job.dataset.languages},
+            concepts={cogid: job.name_concept(cognates) for cogid, cognates in job.sets.items()},
+            figures=figures,
+            summary=self.summary,
+            warnings=self.warnings,
+            notes=job.selection.notes,
+            omissions=job.dataset.omissions,
+            provenance=job.provenance,
+            entries=entries,
+            correspondences=correspondences or count_in_family(job.family, job.selection.proto),
+        )
+        write_report(folder / REPORT, report)
+
+    def lay_out_briefly(self, guesses: Sequence[Guess]) -> list[AlignedPrediction]:
+        """Each guess explained, with the dataset's own word and, in a large set, only the sisters it read."""
+        return lay_out((guess.prediction, _choose_words(guess)) for guess in self.job.explain(guesses))
+
+
+def get_basis(guess: Guess) -> list[Word]:
+    """The words that the method read."""
+    sites = guess.prediction.sites
+    read = sites[0].pattern if sites else guess.prediction.query.words
+    return [word for language, word in guess.cognates.reflexes.items() if language in read]
+
+
+def _choose_words(guess: Guess) -> list[Word]:
+    words = guess.cognates.words + guess.cognates.set_aside
+    return list(words) if len(words) <= ROWS else guess.given + get_basis(guess)[:ROWS]
