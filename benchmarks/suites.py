@@ -76,13 +76,15 @@ def _get_fold(job: Job) -> Trial:
 
 
 def _list_curve(suite: str, folder: Path, given: float) -> list[Job]:
+    if given < 0 or given % 1:
+        raise InputError(f"--given counts proto-forms: give a whole number from 0, not {given:g}.")
     return [replace(job, setting=given) for job in _list_folds(suite, folder, CURVE_PROPORTION)]
 
 
 def _get_curve_point(job: Job) -> Trial:
     """A fold with only the first proto-forms of one seeded order, so that each point adds to the last."""
     trial = _get_fold(replace(job, setting=CURVE_PROPORTION))
-    proto = trial.questions[0].query.target
+    (proto,) = trial.targets
     cogids = sorted(s.id for s in trial.family.sets if proto in s.reflexes)
     random.Random(job.fold).shuffle(cogids)
     return replace(trial, family=trial.family.hide(proto, set(cogids[int(job.setting) :])))
@@ -98,7 +100,8 @@ def _get_sigtyp(job: Job) -> Trial:
     test = sigtyp.read_test(tables.test)
     solutions = sigtyp.read_answers(tables.solutions, test)
     questions = [Question(row.id, row.query, solutions[row.id]) for row in test.rows]
-    return Trial(sigtyp.read_training(tables.training, test), questions)
+    family = sigtyp.read_training(tables.training, test)
+    return Trial(family, test.get_targets(family), questions)
 
 
 def _list_wikihan(suite: str, folder: Path, setting: float) -> list[Job]:
@@ -110,6 +113,7 @@ def _get_wikihan(job: Job) -> Trial:
     (family, proto), (test, _) = map(_read_family, job.files)
     return Trial(
         family,
+        [proto],
         [Question(s.id, replace(s.query(proto), cogid=None), s.reflexes[proto].sounds) for s in test.sets],
     )
 

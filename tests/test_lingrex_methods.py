@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
 from lingpy_cogtran.cognates import without_gaps
+from lingpy_cogtran.sounds import clean_sounds
 
 BOTH = pytest.mark.parametrize("name", ["svm", "corpar"])
 LAWS = {"Proto": {}, "East": {"p": "f", "k": "x"}, "West": {"t": "d", "u": "o"}}
@@ -90,8 +91,8 @@ def test_a_language_unseen_in_training_is_aligned_too(name):
     assert [site.pattern["North"] for site in prediction.sites] == list("hita")
 
 
-@pytest.mark.parametrize("table", [{"ж": "Ø", "ю": "上", "平": "去"}, {"a": "a.b", "t": "t/y", "m": "m"}])
-def test_sounds_unknown_to_lingpy_and_its_markup_are_learned(table):
+def test_sounds_unknown_to_lingpy_are_learned():
+    table = {"ж": "入", "ю": "上", "平": "去"}
     sets = [
         CognateSet.from_sounds(str(i), {"A": word, "B": [table[sound] for sound in word]})
         for i, word in enumerate(product(table, repeat=3))
@@ -107,7 +108,7 @@ def test_a_query_needs_a_word():
 
 
 WORDS = st.lists(
-    st.sampled_from(["a", "t", "ŋ", "⁵⁵", "ж", "平", "V", "?", "Ø", "͡ts", "ʰ", "0"]), min_size=1, max_size=3
+    st.sampled_from(["a", "t", "ŋ", "⁵⁵", "ж", "平", "V", "X", "?", "͡ts", "ʰ", "0"]), min_size=1, max_size=3
 )
 MORPHEMES = st.lists(WORDS, min_size=1, max_size=2).map(lambda m: m[0] + (["+", *m[1]] if m[1:] else []))
 
@@ -120,5 +121,6 @@ def test_any_words_get_an_answer(name, rows):
     queries = [s.query("A") for s in sets] + [Query("A", sets[0].query("A").words)]
     for prediction in fit(name, sets).predict(queries):
         assert prediction.sounds == tuple(s for site in prediction.sites for s in site.sounds) != ()
+        assert prediction.sounds == clean_sounds(prediction.sounds)
         for language, word in prediction.query.words.items():
             assert without_gaps(site.pattern[language] for site in prediction.sites) == word

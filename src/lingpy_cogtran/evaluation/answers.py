@@ -52,6 +52,7 @@ class Trial:
     """What a method may learn from, and what it is then asked."""
 
     family: Family
+    targets: Sequence[str]
     questions: Sequence[Question]
 
     @classmethod
@@ -70,7 +71,7 @@ class Trial:
                         cognates.id, cognates.query(language, aligned), cognates.reflexes[language].sounds
                     )
                 )
-        return cls(Family(tuple(sets), family.name), questions)
+        return cls(Family(tuple(sets), family.name), sorted({q.query.target for q in questions}), questions)
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def run_trial(trial: Trial, options: Options) -> Outcome:
     method = create_method(options)
     queries = [question.query for question in trial.questions]
     start = time.perf_counter()
-    method.fit(trial.family, sorted({query.target for query in queries}))
+    method.fit(trial.family, trial.targets)
     predictions = method.predict(queries, top=TOP)
     seconds = time.perf_counter() - start
     answers = [

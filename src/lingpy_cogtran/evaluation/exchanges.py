@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lingpy_cogtran.cognates import GAP
+from lingpy_cogtran.cognates import BOUNDARY, GAP
 from lingpy_cogtran.evaluation.answers import Answer
 from lingpy_cogtran.evaluation.metrics import NO_WORD, align
 
-NO_SOUND = {GAP, *NO_WORD}
+NO_SOUND = {GAP, BOUNDARY, *NO_WORD}
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ def submit(
     with output_folder(output, inputs, [tables.result for tables in datasets]) as folder:
         for tables, test, family, solutions in tasks:
             queries = [row.query for row in test.rows]
-            method = create_method(options).fit(family, sorted({query.target for query in queries}))
+            method = create_method(options).fit(family, test.get_targets(family))
             predictions = method.predict(queries)
             words = {row.id: p.sounds for row, p in zip(test.rows, predictions, strict=True)}
             sigtyp.write_answers(folder / tables.result, test, words)

@@ -9,6 +9,7 @@ from pathlib import Path
 from lingpy_cogtran.cognates import CognateSet, Family, Query, Sounds
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
+from lingpy_cogtran.formats.wide import _NO_LANGUAGE
 from lingpy_cogtran.limits import check_languages, check_word
 from lingpy_cogtran.sounds import clean_sounds
 
@@ -58,6 +59,10 @@ class Test:
     languages: list[str]
     rows: list[TestRow]
 
+    def get_targets(self, training: Family) -> list[str]:
+        """The languages to fit for: all of them, so that the fit does not depend on the test's rows."""
+        return sorted({*self.languages, *training.languages})
+
 
 @dataclass(frozen=True, slots=True)
 class _Row:
@@ -102,7 +107,7 @@ def read_test(path: Path) -> Test:
 
 
 def read_training(path: Path, test: Test) -> Family:
-    _, languages, rows = _read(path)
+    _, languages, rows = _read(path, test.languages)
     _check_known(test.languages, f"{test.path}, line {test.line}", languages, path)
     for row in rows:
         if ASKED in row.cells.values():
@@ -113,7 +118,7 @@ def read_training(path: Path, test: Test) -> Family:
 
 def read_answers(path: Path, test: Test) -> dict[str, Sounds]:
     """Solutions or results, by row ID. The sounds are not cleaned, since the official scorer cleans none."""
-    line, languages, rows = _read(path, one_word=True)
+    line, languages, rows = _read(path, test.languages, one_word=True)
     _check_known(languages, f"{path}, line {line}", test.languages, test.path)
     targets, words = {row.id: row.query.target for row in test.rows}, {}
     for row in rows:
@@ -145,8 +150,10 @@ def write_answers(path: Path, test: Test, words: Mapping[str, Sounds]) -> None:
     path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8", newline="")
 
 
-def _read(path: Path, one_word: bool = False) -> tuple[int, list[str], list[_Row]]:
-    """The header's line, the languages and the rows."""
+def _read(
+    path: Path, known: Collection[str] = (), one_word: bool = False
+) -> tuple[int, list[str], list[_Row]]:
+    """The header's line, the languages and the rows. A `known` language keeps its spelling in any case."""
     text = read_text(path)
     table = parse_table(text, str(path), lambda row: fold(ID) in map(fold, row) and sum(map(bool, row)) > 1)
     if table is None:
@@ -155,16 +162,17 @@ def _read(path: Path, one_word: bool = False) -> tuple[int, list[str], list[_Row
     id_column = table.find(ID) or ID
     above = lines[: table.lines[0] - 1] if table.lines else lines
     line = max(number for number, content in enumerate(above, 1) if id_column in content)
-    languages = [name for name in table.header if name and name != id_column]
+    spelling = {fold(language): language for language in known}
+    header = [name if name in known else spelling.get(fold(name), name) for name in table.header]
+    columns = {place: name for place, name in enumerate(header) if fold(name) not in _NO_LANGUAGE}
+    languages = [name for name in columns.values() if name]
     _check_header(table, languages, f"{path}, line {line}")
     if not one_word:  # there, the test shows which cell is meant
         _check_widths(table, [lines[number - 1] for number in table.lines])
     table.check_unique(ids := table.get(ID))
     rows = []
     for id, number, cells in zip(ids, table.lines, table.rows, strict=True):
-        filled = {
-            name: cell for name, cell in zip(table.header, cells, strict=True) if cell and name != id_column
-        }
+        filled = {name: cells[place] for place, name in columns.items() if cells[place]}
         if "" in filled:
             raise InputError(f"{path}, line {number}: {filled['']!r} is under no language. Name its column.")
         rows.append(_Row(id, f"{path}, line {number}", filled))

@@ -4,13 +4,16 @@ List, J.-M., R. Forkel and N. Hill (2022): A new framework for fast automated ph
 using trimmed alignments and sound correspondence patterns. https://aclanthology.org/2022.lchange-1.9
 """
 
+import warnings
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from lingpy_cogtran.cognates import (
+    BOUNDARY,
     Candidate,
     CognateSet,
     Family,
@@ -22,6 +25,7 @@ from lingpy_cogtran.cognates import (
 )
 from lingpy_cogtran.published.crossfit import CrossFitted, Predictor
 from lingpy_cogtran.quiet import lingpy, silenced
+from lingpy_cogtran.sounds import clean_sounds
 
 # isort: split
 from lingrex.reconstruct import CorPaRClassifier, PatternReconstructor, transform_alignment
@@ -29,8 +33,6 @@ from sklearn.dummy import DummyClassifier
 from sklearn.svm import SVC
 
 MISSING = "Ø"
-# LingRex reads these characters as markup, so sounds carry private-use characters in their place.
-MARKUP, STAND_INS = "./" + MISSING, "\ue001\ue002\ue003"
 # LingPy refuses a word with no sound that it knows. It classes a sound by its first letter.
 KNOWN_PREFIX = "ə\ue000"
 
@@ -81,14 +83,14 @@ class LingRexMethod(CrossFitted):
                 for pattern, row in zip(patterns, matrix, strict=True)
             ]
             labels = reconstructor.predict(rows, languages, desegment=False)
-        if not without_gaps(labels):
-            labels = _vote([list(pattern.values()) for pattern in patterns])
+        spelled = _spell(labels)
+        if not any(spelled):
+            columns = [list(pattern.values()) for pattern in patterns]
+            spelled = _spell([Counter(column).most_common(1)[0][0] for column in columns])
+            spelled = spelled if any(spelled) else _spell([column[0] for column in columns])
         sites = tuple(
-            Site(
-                {language: _decode(sound) for language, sound in pattern.items()},
-                without_gaps(map(_decode, label.split("."))),
-            )
-            for pattern, label in zip(patterns, labels, strict=True)
+            Site({language: sound.removeprefix(KNOWN_PREFIX) for language, sound in pattern.items()}, sounds)
+            for pattern, sounds in zip(patterns, spelled, strict=True)
         )
         return Prediction(query, (Candidate(tuple(s for site in sites for s in site.sounds)),), sites)
 
@@ -115,7 +117,9 @@ class _LinearSVC:
 
     def fit(self, rows: list[list[int]], labels: list[int]) -> None:
         classifier = SVC(kernel="linear") if len(set(labels)) > 1 else DummyClassifier()
-        self.predict = classifier.fit(rows, labels).predict
+        with warnings.catch_warnings():  # a few words with many sounds are no regression problem
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            self.predict = classifier.fit(rows, labels).predict
 
 
 def _get_examples(family: Family, target: str) -> list[CognateSet]:
@@ -130,21 +134,17 @@ def _to_wordlist(sets: Sequence[CognateSet]) -> dict[int, list[Any]]:
     return dict(enumerate(rows))
 
 
-def _vote(columns: list[list[str]]) -> list[str]:
-    """Each column's most frequent sound or gap; if that leaves no sound, the first word."""
-    labels = [Counter(column).most_common(1)[0][0] for column in columns]
-    return labels if without_gaps(labels) else [column[0] for column in columns]
+def _spell(labels: Sequence[str]) -> list[Sounds]:
+    """The sounds of each site's label, less any boundary that would be doubled or at the word's edge."""
+    sites = [label.replace(KNOWN_PREFIX, "").split(".") for label in labels]
+    tidy = iter(clean_sounds([sound for site in sites for sound in site], keep_gaps=True))
+    return [without_gaps(islice(tidy, len(site))) for site in sites]
 
 
 def _encode(sounds: Sounds) -> list[str]:
-    tokens = [sound.translate(str.maketrans(MARKUP, STAND_INS)) for sound in sounds]
     try:
         for model in ("sca", "art"):
-            lingpy.tokens2class(tokens, model)
+            lingpy.tokens2class([sound for sound in sounds if sound != BOUNDARY], model)
     except ValueError:
-        return [KNOWN_PREFIX + token for token in tokens]
-    return tokens
-
-
-def _decode(token: str) -> str:
-    return token.removeprefix(KNOWN_PREFIX).translate(str.maketrans(STAND_INS, MARKUP))
+        return [KNOWN_PREFIX + sound for sound in sounds]
+    return [KNOWN_PREFIX + sound if sound == "X" else sound for sound in sounds]  # LingPy's inner gap
