@@ -6,7 +6,6 @@ from lingpy_cogtran.errors import InputError
 MAX_SOUNDS = 200  # in a word
 MAX_LANGUAGES = 5_000
 MAX_FILE_BYTES = 200_000_000
-MAX_DETECTION_LANGUAGES = 100  # detection compares every pair of languages
 MAX_DETECTION_PAIRS = 2_000_000  # of words or morphemes with the same concept
 
 
@@ -29,4 +28,12 @@ def check_file_size(size: int, where: str) -> None:
         raise InputError(
             f"{where} has {size / 1e6:,.0f} MB, and the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB: "
             "split it by family."
+        )
+
+
+def check_detection(pairs: int) -> None:
+    if pairs > MAX_DETECTION_PAIRS:
+        raise InputError(
+            f"Detecting cognates would compare {pairs:,} pairs of words, and the limit is "
+            f"{MAX_DETECTION_PAIRS:,}: add cognate IDs, or split the dataset by subgroup."
         )

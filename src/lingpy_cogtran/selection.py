@@ -63,6 +63,8 @@ def select(
             "comparison needs at least two related languages."
         )
     marked = [id for id in sorted(attested - excluded) if dataset.languages[id].proto]
+    if not marked:  # one that has no forms yet
+        marked = [id for id, language in dataset.languages.items() if language.proto and id not in excluded]
     notes = _describe_reading(dataset)
     if proto is None:
         proto = _choose_proto(dataset, [id for id in marked if id in wanted] or marked, one_proto, notes)

@@ -28,6 +28,13 @@ def clean_sounds(tokens: str | Iterable[str], keep_gaps: bool = False) -> Sounds
     return tuple(sites) if keep_gaps or GAP not in sites else without_gaps(sites)
 
 
+def clean_alignment(row: str) -> Sounds:
+    """A row of an alignment, or nothing if one of its sites holds several sounds, as `m.b` does."""
+    tokens = row.split()
+    sites = clean_sounds(tokens, keep_gaps=True)
+    return sites if len(sites) == sum(bool(_read(token)) for token in tokens) else ()
+
+
 def split_morphemes(sounds: Sounds) -> list[Sounds]:
     if BOUNDARY not in sounds:
         return [sounds]

@@ -167,7 +167,7 @@ def _read_languages(cldf: pycldf.Dataset) -> dict[str, Language]:
     marks = zip(*(table.get(name) for name in _PROTO_COLUMNS), strict=True)
     marked = [bool({cell.lower() for cell in cells} & {"true", "yes", "y", "1", "x"}) for cells in marks]
     return {
-        id: Language(id, name or id, mark or is_proto_name(id) or is_proto_name(name), family)
+        id: Language(id, name or id, mark or is_proto_name(name or id, id), family)
         for id, name, mark, family in zip(
             table.get("ID"), table.get("Name"), marked, table.get("Family"), strict=True
         )

@@ -7,9 +7,9 @@ from functools import partial
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Omission
-from lingpy_cogtran.formats.entries import NOTHING, Coding, Codings, Entry, Judgement
+from lingpy_cogtran.formats.entries import MISCOUNTED, NOTHING, Coding, Codings, Entry, Judgement
 from lingpy_cogtran.formats.table import Table, fold
-from lingpy_cogtran.sounds import clean_sounds, split_morphemes
+from lingpy_cogtran.sounds import clean_alignment, split_morphemes
 
 # Names of columns without case and punctuation, in the order of preference.
 _PARTIAL = ("cogids", "partialcog.*", "partialids")
@@ -29,9 +29,9 @@ _SEPARATOR = re.compile(r"\s*[,;]\s*")
 _SPREADSHEET_NUMBER = re.compile(r"(-?[0-9]+)\.0+")
 
 
-def find_column_codings(table: Table, entries: list[Entry], declared: str | None = None) -> Codings:
+def find_column_codings(table: Table, entries: list[Entry]) -> Codings:
     """The columns that hold judgements: partial ones first, automatic ones last."""
-    patterns = (*([fold(declared)] if declared else []), *_PARTIAL, *_WHOLE, *_OTHER, *_AUTOMATIC)
+    patterns = (*_PARTIAL, *_WHOLE, *_OTHER, *_AUTOMATIC)
     names = [name for p in patterns for name in sorted(table.header) if re.fullmatch(p, fold(name))]
     return {
         name: partial(read_column, name, entries, table.get(name), table.get("Alignment"))
@@ -92,9 +92,9 @@ def _add_morphemes(coding: Coding, form_id: str, cell: str, alignment: str, soun
     count = sounds.count(BOUNDARY) + 1
     if len(ids) != count:
         if set(ids) != {"0"}:
-            coding.omissions.append(Omission(form_id, "its cognate IDs and its morphemes differ in number"))
+            coding.omissions.append(Omission(form_id, MISCOUNTED))
         return
-    rows = split_morphemes(clean_sounds(alignment, keep_gaps=True))
+    rows = split_morphemes(clean_alignment(alignment))
     for place, id in enumerate(ids):
         coding.judgements.append(
             _judge(form_id, id, place, " ".join(rows[place]) if len(rows) == count else "")
@@ -127,5 +127,6 @@ def _separate_concepts(coding: Coding, entries: dict[str, Entry], sounds: dict[s
             if j.cogid != "0"
         ]
         coding.notes.append(
-            f"The numbers in {coding.description} start again for each concept, so sets are named CONCEPT-NUMBER."
+            f"The numbers in {coding.description} start again for each concept, "
+            "so sets are named CONCEPT-NUMBER."
         )

@@ -7,11 +7,19 @@ from typing import NamedTuple
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Omission
-from lingpy_cogtran.formats.entries import Coding, Codings, Entry, Judgement, get_doubts, natural_key
+from lingpy_cogtran.formats.entries import (
+    MISCOUNTED,
+    Coding,
+    Codings,
+    Entry,
+    Judgement,
+    get_doubts,
+    natural_key,
+)
 from lingpy_cogtran.formats.table import Table
 from lingpy_cogtran.sounds import clean_sounds
 
-_EXPERT = re.compile(r"^$|expert|manual|hand", re.IGNORECASE)
+_EXPERT = re.compile(r"^$|expert|^manual|^(by )?hand", re.IGNORECASE)
 _AUTOMATIC = re.compile(
     r"auto|comput|lingpy|lingrex|lexstat|infomap|turchin|edit.?dist|\bsca\b", re.IGNORECASE
 )
@@ -137,7 +145,7 @@ def _add_indices(coding: Coding, rows: list[_Row], sounds: dict[str, Sounds]) ->
 
 def _add_in_order(coding: Coding, rows: list[_Row], sounds: dict[str, Sounds]) -> None:
     coding.notes.append(
-        "The CognateTable does not number the morphemes, so a form's rows are taken in the order of their IDs."
+        "The CognateTable does not number the morphemes, so a form's rows go in the order of their IDs."
     )
     by_form = defaultdict(list)
     for row in sorted(rows, key=lambda row: natural_key(row.id)):
@@ -146,7 +154,7 @@ def _add_in_order(coding: Coding, rows: list[_Row], sounds: dict[str, Sounds]) -
         if len(group) == sounds[form_id].count(BOUNDARY) + 1:
             coding.judgements += [row.judge(place) for place, row in enumerate(group)]
         else:
-            coding.omissions.append(Omission(form_id, "its cognate IDs and its morphemes differ in number"))
+            coding.omissions.append(Omission(form_id, MISCOUNTED))
 
 
 def _add_slices(coding: Coding, rows: list[_Row], segments: dict[str, str]) -> None:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Omission
-from lingpy_cogtran.formats.table import Table
+from lingpy_cogtran.formats.table import Table, fold
 
 NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan"})
+MISCOUNTED = "its cognate IDs and its morphemes differ in number"
 _FALSE = NOTHING | {"0", "false", "no", "n", "f"}
 _NUMBER = re.compile(r"([0-9]{1,18})")
-# `Proto` as a word or before a capital. Run together in one case, it is told from `Proton` by its length.
 _PROTO = re.compile(
-    r"(?<![^\W\d_])(?i:(?:pre)?proto)(?![^\W\d_])"
-    r"|(?<![A-Z])Proto(?=[^\W\d_a-z])|^(?:pre)?proto(?=[A-Z])"
-    r"|^(?i:(?:pre)?proto(?!n(?:s|ic|ian)?$|col|typ|zo)[^\W\d_]{3})"
+    r"(?<![^\W\d_])(?i:(?:pre)?proto)(?![^\W\d_])"  # a word of its own: Proto-Panoan, Proto Polynesian
+    r"|(?:^p|P)roto(?=[A-Z])"  # ProtoBai
+    r"|^(?:pre)?proto[a-z]{3}|^PROTO[A-Z]{3}|^Proto[a-z]{6}"  # run together, and longer than Proton(ese)
 )
 
 
@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     form: str = ""  # unsegmented
     loan: bool = False
     doubtful: bool = False
+    problem: str = ""  # why it must be left out
 
 
 class Judgement(NamedTuple):
@@ -83,8 +84,17 @@ def get_doubts(table: Table) -> list[bool]:
     return get_flags(table, "Doubt", "Uncertain_Cognacy")
 
 
-def is_proto_name(name: str) -> bool:
-    return bool(_PROTO.search(name))
+def is_proto_name(name: str, id: str = "") -> bool:
+    """An ID that is only the name in lower case says no more than the name."""
+    return bool(_PROTO.search(name) or (fold(id) != fold(name) and _PROTO.search(id)))
+
+
+def number_by_content(table: Table) -> list[str]:
+    """IDs for rows that have none, whatever the order of the rows and the columns."""
+    places = sorted(range(len(table.header)), key=lambda place: fold(table.header[place]))
+    keys = [[row[place].split() for place in places] for row in table.rows]
+    numbers = {row: str(n) for n, row in enumerate(sorted(range(len(keys)), key=keys.__getitem__), 1)}
+    return [numbers[row] for row in range(len(keys))]
 
 
 def natural_key(id: str) -> tuple[Sequence[str | int], str]:

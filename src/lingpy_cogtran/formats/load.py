@@ -1,6 +1,5 @@
 """Find out what DATASET is, and read it."""
 
-import importlib.metadata
 from pathlib import Path
 
 from lingpy_cogtran.dataset import Dataset
@@ -31,9 +30,7 @@ def read_dataset(spec: str | Path, coding: str | None = None, seed: int = 0) -> 
 
 def _locate(spec: str | Path) -> Path:
     if "://" in str(spec):
-        raise InputError(
-            f"{spec} is a URL, and nothing is downloaded: fetch the dataset and give its folder."
-        )
+        raise InputError(f"{spec} is a URL, and nothing is downloaded: fetch it and give its folder.")
     path = Path(spec).expanduser()
     if spec == "example" and not path.is_file() and not _list_metadata(path):
         return _find_metadata(EXAMPLE)
@@ -62,7 +59,7 @@ def _describes_forms(path: Path) -> bool:
 def _find_metadata(folder: Path) -> Path:
     found = _list_metadata(folder)
     if not found:
-        raise InputError(f"{folder} holds no metadata of a CLDF wordlist: give the file that has the words.")
+        raise InputError(f"{folder} holds no CLDF wordlist: give the file that has the words.")
     if len(found) > 1:
         names = ", ".join(str(path.relative_to(folder)) for path in found[:5]) + ", …" * (len(found) > 5)
         raise InputError(f"{folder} holds {len(found)} CLDF wordlists ({names}): give one metadata file.")
@@ -70,7 +67,7 @@ def _find_metadata(folder: Path) -> Path:
 
 
 def _find_owner(path: Path) -> Path | None:
-    """The metadata beside a `forms.csv`, which alone lacks the dataset's judgements and languages."""
+    """The metadata beside a `forms.csv`, which alone lacks the judgements and the languages."""
     found = [
         other for other in path.parent.glob("*.json") if path.name == "forms.csv" and _describes_forms(other)
     ]
@@ -78,21 +75,21 @@ def _find_owner(path: Path) -> Path | None:
 
 
 def _find_cldfbench_folder(spec: str, path: Path) -> Path:
-    """The CLDF folder of a cldfbench dataset, given its module's file or the ID that it is installed under."""
-    from cldfbench.dataset import ENTRY_POINT, dataset_from_module
+    """The CLDF folder of a cldfbench dataset, given its module's file or its ID."""
+    from cldfbench.dataset import ENTRY_POINT, dataset_from_module, get_dataset
 
     try:
-        if path.is_file():
-            if _list_metadata(path.parent):  # no need to run the module, whose imports may be missing
-                return path.parent
-            if dataset := dataset_from_module(path):
-                return Path(dataset.cldf_dir)
-        for group in (ENTRY_POINT, "lexibank.dataset"):
-            for entry in importlib.metadata.entry_points(group=group):
-                if spec in (entry.name, entry.module):
-                    return Path(entry.load()().cldf_dir)
+        found = (
+            dataset_from_module(path)
+            if path.is_file()
+            else get_dataset(spec, ENTRY_POINT) or get_dataset(spec, "lexibank.dataset")
+        )
     except (ImportError, SyntaxError) as error:
+        if (path.parent / "cldf").is_dir():  # reading needs none of the packages that made the data
+            return path.parent / "cldf"
         raise InputError(f"The dataset {spec} cannot be imported ({error}): give its CLDF folder.") from None
+    if found:
+        return Path(found.cldf_dir)
     raise InputError(
         f"{spec} is no dataset: give a CLDF folder or metadata file, a cldfbench ID or module, "
         "a wordlist, a wide table, or `example`."

@@ -109,7 +109,7 @@ def _read_rows(
     for line, row in rows:
         if not any(row) or row[0].startswith(comments) or row == header:
             continue
-        if row[0].startswith("#") and not any(row[1:]):
+        if row[0].startswith("#") and (len(row) != width or not any(row[1:])):
             continue
         if len(row) != width:
             # Editors strip the tabs at the end of a line, but no commas.

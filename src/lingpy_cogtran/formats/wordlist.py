@@ -6,9 +6,11 @@ from typing import Any
 from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.assembly import assemble, build_sets, read_sounds
+from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.cognate_columns import find_column_codings, read_column
-from lingpy_cogtran.formats.entries import Entry, get_doubts, get_loans, is_proto_name
+from lingpy_cogtran.formats.entries import Entry, get_doubts, get_loans, is_proto_name, number_by_content
+from lingpy_cogtran.formats.segments import read_sounds
+from lingpy_cogtran.formats.sets import build_sets
 from lingpy_cogtran.formats.table import Table, fold, parse_table
 from lingpy_cogtran.limits import check_languages
 
@@ -68,22 +70,7 @@ def _read_entries(table: Table) -> list[Entry]:
     if not any(segments):
         segments = table.get("ALIGNMENT")
     forms = next((cells for name in FORM if any(cells := table.get(name))), table.get())
-    entries = list(
-        map(
-            Entry,
-            table.get("ID"),
-            table.get(*LANGUAGE),
-            table.get(*CONCEPT),
-            segments,
-            forms,
-            get_loans(table),
-            get_doubts(table),
-        )
-    )
-    if table.find("ID"):
-        table.check_unique([entry.id for entry in entries])
-        return entries
-    # Numbered by content, so that the order of the rows does not matter.
-    order = sorted(range(len(entries)), key=lambda row: (entries[row], table.rows[row]))
-    numbers = {row: str(number) for number, row in enumerate(order, 1)}
-    return [entry._replace(id=numbers[row]) for row, entry in enumerate(entries)]
+    ids = table.get("ID") if table.find("ID") else number_by_content(table)
+    table.check_unique(ids)
+    languages, concepts = table.get(*LANGUAGE), table.get(*CONCEPT)
+    return list(map(Entry, ids, languages, concepts, segments, forms, get_loans(table), get_doubts(table)))
