@@ -41,6 +41,7 @@ class Suite:
     score: Callable[[Sequence[Answer]], Scores] = score_words
     metrics: tuple[str, ...] = (ED, NED, BCUBED)
     has_folds: bool = False
+    published: bool = True  # other systems took the same test
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
@@ -90,6 +91,15 @@ def _get_curve_point(job: Job) -> Trial:
     return replace(trial, family=trial.family.hide(proto, set(cogids[int(job.setting) :])))
 
 
+def _get_one_witness(job: Job) -> Trial:
+    """A fold whose test sets keep one seeded daughter each, since the benchmark's own all have several."""
+    trial, chance = _get_fold(job), random.Random(job.fold)
+    kept = {q.id: chance.choice(sorted(q.query.words)) for q in sorted(trial.questions, key=lambda q: q.id)}
+    sets = {s.id: s.without(set(s.reflexes) - {kept[s.id]}) if s.id in kept else s for s in trial.family.sets}
+    questions = [replace(q, query=sets[q.id].query(q.query.target)) for q in trial.questions]
+    return Trial(Family(tuple(sets.values()), trial.family.name), trial.targets, questions)
+
+
 def _list_sigtyp(suite: str, folder: Path, proportion: float) -> list[Job]:
     tables = sigtyp.find_tables(folder, proportion)
     return [Job(suite, proportion, t.name, 1, (t.training, t.test, t.solutions)) for t in tables]
@@ -123,8 +133,11 @@ _WIKIHAN = Suite("wikihan", (0,), _list_wikihan, _get_wikihan, metrics=(EXACT, E
 SUITES = {
     "reconstruction": Suite("reconstruction", (0.1, 0.5, 0.8), _list_folds, _get_fold, has_folds=True),
     "curve": Suite("reconstruction", (0, 5, 10, 20, 50), _list_curve, _get_curve_point, has_folds=True),
+    "one-witness": Suite(
+        "reconstruction", (0.5,), _list_folds, _get_one_witness, has_folds=True, published=False
+    ),
     "sigtyp": _SIGTYP,
-    "sigtyp-dev": replace(_SIGTYP, folder="sigtyp2022/data"),
+    "sigtyp-dev": replace(_SIGTYP, folder="sigtyp2022/data", settings=(0.1, 0.5)),
     "wikihan": _WIKIHAN,
     "wikihan-dev": _WIKIHAN,
 }

@@ -40,7 +40,7 @@ def _format_proportion(name: str, results: Results, setting: float, data: Path) 
     suite = SUITES[name]
     ours = {run: column for run, found in results.items() if (column := _score(found, setting))}
     published: dict[str, Column] = {}
-    for row in read_rows(data / "published.tsv"):
+    for row in read_rows(data / "published.tsv") if suite.published else ():
         if row["BENCHMARK"] == suite.folder and float(row["PROPORTION"]) == setting:
             scores = {
                 metric: float(row[key]) for metric, key in ((ED, "ED"), (NED, "NED"), (BCUBED, "BCUBED"))

@@ -73,6 +73,13 @@ def test_reconstruction_hides_only_the_tested_proto_forms(data):
     assert not any(PROTO in q.query.words for q in trial.questions)
 
 
+def test_one_witness_cuts_the_test_sets_alone(data):
+    trial = get_trial("one-witness", data, 0.5)
+    single = {s.id: s.query(PROTO) for s in trial.family.sets if len(s.words) == 1}
+    assert single == {question.id: question.query for question in trial.questions}
+    assert sorted(single) == list("1234") and all(query.words for query in single.values())
+
+
 def test_the_curve_adds_proto_forms_and_keeps_its_test(data):
     points = [get_trial("curve", data, given) for given in (0, 5, 10)]
     none, five, ten = ({s.id for s in point.family.sets if PROTO in s.reflexes} for point in points)
