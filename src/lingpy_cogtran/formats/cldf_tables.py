@@ -1,4 +1,4 @@
-"""A CLDF dataset in memory, with its cells as plain text: copied from a file, or built from the data model."""
+"""A CLDF dataset in memory, its cells as plain text: copied from a file, or built from the data model."""
 
 import csv
 import io

@@ -13,8 +13,8 @@ from lingpy_cogtran.formats.tsv import format_cell
 from lingpy_cogtran.sounds import split_morphemes
 
 HEADER = (
-    "ID DOCULECT CONCEPT FORM TOKENS COGID ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT AUTOMATIC "
-    "SOURCE_FORM SOURCE_SET NOTE"
+    "ID DOCULECT CONCEPT FORM TOKENS COGID ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT "
+    "AUTOMATIC SOURCE_FORM SOURCE_SET NOTE"
 )
 INTEGER = re.compile(r"[1-9][0-9]{0,8}")
 # An alignment may begin with a gap, and LingPy must read it as it is. Without these signs it can run nothing.
@@ -32,7 +32,7 @@ class _Part(NamedTuple):
 
 
 def write_wordlist(path: Path, dataset: Dataset, computed: ComputedForms) -> None:
-    """Both tools need whole numbers as IDs. Where the dataset has others, they stand in the SOURCE columns."""
+    """Both tools need whole numbers as IDs. The dataset's own stand in the SOURCE columns."""
     numbers = _number(cognates.id for cognates in computed.family.sets) | {"": 0}
     rows = [
         {

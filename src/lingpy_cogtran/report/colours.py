@@ -31,5 +31,10 @@ def get_colour(sound: str) -> str:
     return COLOURS.get(sound_class(sound, "dolgo"), ("#bbbbbb",))[0] + OPACITY
 
 
+def chart_order(sound: str) -> tuple[int, str]:
+    """A key that puts consonants first, by class, then vowels and tones."""
+    return "PTKSMNRWJHV1".find(sound_class(sound, "dolgo")) % 13, sound
+
+
 def get_legend() -> list[tuple[str, str]]:
     return [(colour + OPACITY, name) for colour, name in COLOURS.values()]

@@ -9,7 +9,7 @@ function showExamples(sound, language, [reflex, sets, examples]) {
   fill(byId("examples"),
     element("h2", {}, `${data.languages[table.source]} `, chip(sound), ` : ${data.languages[language]} `, chip(reflex)),
     element("p.hint", {}, sets === 1 ? "One set shows this." : `${count(sets)} sets show this.`),
-    exampleTable(examples, table.source, [language]));
+    exampleTable(examples, table.source, new Map([[table.source, sound], [language, reflex]])));
 }
 
 function matrixCell(sound, language, reflexes = []) {

@@ -3,7 +3,14 @@
 const EXAMPLE_LANGUAGES = 5;
 
 // The words of some sets in the target language and in those sisters that have most of them.
-function exampleTable(places, target, sisters) {
+// `pattern` has the sound in question for each language, and that sound is marked.
+function exampleTable(places, target, pattern) {
+  const sisters = [...pattern.keys()].filter((language) => language !== target);
+  const mark = (language, word) => {
+    const sounds = word.split(" ");
+    const wanted = pattern.get(language);
+    return spell(sounds, (i) => (sounds[i] === wanted || wanted.split(".").includes(sounds[i]) ? "shows" : ""));
+  };
   const sets = places.map((place) => ({ ...data.sets[place], place, words: new Map(data.sets[place].words) }));
   const present = (language) => sets.filter((set) => set.words.has(language)).length;
   const best = sisters.filter(present).sort((a, b) => present(b) - present(a)).slice(0, EXAMPLE_LANGUAGES);
@@ -12,10 +19,10 @@ function exampleTable(places, target, sisters) {
     const found = entries.filter((entry) => entry.set === data.sets[set.place]);
     const entry = found.find((entry) => entry.target === target) ?? found[0];
     const name = `${set.id} ${set.concept}`;
-    const computed = entry?.target === target && STAR && [STAR, entry.word, tag("computed")];
+    const computed = entry?.target === target && STAR && [STAR, mark(target, entry.word), tag("computed")];
     const cell = (language) => {
       if (!set.words.has(language)) return language === target && computed;
-      return (language === target ? STAR : "") + set.words.get(language);
+      return [language === target && STAR, mark(language, set.words.get(language))];
     };
     return element("tr", {},
       element("td", {}, entry ? element("button.link", { onclick: () => openEntry(entry) }, name) : name),
@@ -29,7 +36,7 @@ function describeSupport(entry, site) {
   const sound = site.label === GAP ? "no sound" : element("span.ipa", {}, STAR + site.label);
   const target = data.languages[entry.target];
   if (site.total === undefined) return "This method does not count its evidence.";
-  if (!site.total) return `No other set has both this pattern and a word of ${target}: the guess rests on the single sounds.`;
+  if (!site.total) return `No other set shows this pattern together with a word of ${target}.`;
   const sites = site.total === 1 ? "site" : "sites";
   return [`${target} has `, sound, " in ", element("b", {}, `${count(site.shown)} of ${count(site.total)}`),
     ` ${sites} with a compatible pattern.`];
@@ -53,5 +60,6 @@ function showEvidence(entry, column) {
       term("Pattern", element("div.pattern", {},
         sisters.map((row) => element("span", {}, data.languages[row.language], " ", chip(reflex(row)))))),
       term("Support", describeSupport(entry, site))),
-    site.examples?.length > 0 && exampleTable(site.examples, entry.target, sisters.map((row) => row.language)));
+    site.examples?.length > 0 && exampleTable(site.examples, entry.target,
+      new Map([[entry.target, site.label], ...sisters.map((row) => [row.language, reflex(row)])])));
 }

@@ -6,10 +6,10 @@ const list = { view: null, shown: [], page: 0, sort: null, descending: false, cu
 
 const spellAnswer = (e) => [STAR, spell(e.predicted, (i) => (e.isDoubtful(i) ? "unsure" : ""))];
 function spellGiven(e) {
-  if (!e.given) return "";
-  if (STAR && !e.differs) return element("small", { title: "the same" }, "=");
-  const word = spell(e.given.sounds, (i) => (e.given.sounds[i] === e.predicted[i] ? "" : "differs"));
-  return [STAR && "≠ *", word, e.given.labels.map(tag)];
+  if (!e.given) return STAR && tag("new");
+  if (STAR && !e.differs) return element("span.hint", {}, "the same");
+  const sounds = e.given.sounds.map((sound, i) => (sound === GAP && e.predicted[i] !== GAP ? "∅" : sound));
+  return [STAR, spell(sounds, (i) => (sounds[i] === e.predicted[i] ? "" : "differs")), e.given.labels.map(tag)];
 }
 const spellWitnesses = (e) => [
   e.marks.some((mark) => mark.startsWith("doubtful")) && tag("doubtful"), e.witnesses === 1 && tag("weak"), " ", e.witnesses];

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -10,7 +11,7 @@ from string import Template
 from typing import Any
 
 from lingpy_cogtran.cognates import GAP, Candidate, Site, site_label
-from lingpy_cogtran.report.colours import get_colour, get_legend
+from lingpy_cogtran.report.colours import chart_order, get_colour, get_legend
 from lingpy_cogtran.report.content import Entry, Report
 
 EXAMPLES = 8  # sets shown for a correspondence
@@ -44,7 +45,7 @@ def _read(name: str) -> str:
     return (files(__package__) / name).read_text(encoding="utf-8")
 
 
-def _join(tag: str, texts: Any) -> str:
+def _join(tag: str, texts: Iterable[str]) -> str:
     return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
 
 
@@ -133,7 +134,7 @@ class _Encoder:
         table = self.report.correspondences
         rows = [
             [sound, [[self.languages[lg], self._encode_cell(cells[lg])] for lg in sorted(cells)]]
-            for sound, cells in sorted(table.sets.items(), key=lambda item: (get_colour(item[0]), item[0]))
+            for sound, cells in sorted(table.sets.items(), key=lambda item: chart_order(item[0]))
         ]
         return {"source": self.languages[table.source], "basis": table.basis, "rows": rows}
 

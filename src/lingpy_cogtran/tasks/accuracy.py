@@ -8,6 +8,7 @@ from lingpy_cogtran.quiet import lingpy
 from lingpy_cogtran.tasks.job import Guess
 
 SURE = 0.8
+ENOUGH = 10  # words, for a share of them to mean something
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,13 @@ class Accuracy:
 
     def describe(self, what: str) -> str:
         text = (
-            f"Of {self.tested:,} {what}, each predicted without itself, {self.exact:.0%} came out exactly and "
-            f"{self.top5:.0%} were among the five best; the mean edit distance is {self.distance:.2f}."
+            f"Of {self.tested:,} {what}, each predicted without itself, {self.exact:.0%} came out exactly "
+            f"and {self.top5:.0%} were among the five best; the mean edit distance is {self.distance:.2f}."
         )
-        if self.sure:
-            text += f" Of the {self.sure:,} with a probability of {SURE:.0%} or more, {self.sure_exact:,} were right."
+        if self.sure >= ENOUGH:
+            text += f" Of the {self.sure:,} rated {SURE:.0%} or more, {self.sure_exact:,} were right."
+        if self.tested < ENOUGH:
+            text += " These are too few to go by."
         return text
 
 

@@ -14,7 +14,7 @@ from lingpy_cogtran.report.content import Entry
 from lingpy_cogtran.tasks.accuracy import measure
 from lingpy_cogtran.tasks.job import SHOWN, Guess, Job, Source, count_witnesses, natural_order, spell, strip
 from lingpy_cogtran.tasks.result import PREVIEW, Result
-from lingpy_cogtran.tasks.suspicion import Phonotactics, describe_breaks, score_word
+from lingpy_cogtran.tasks.suspicion import Phonotactics, describe_breaks, get_cores, score_word
 
 TABLE = "irregular.tsv"
 HEADER = "COGID LANGUAGE CONCEPT FORM_ID SEGMENTS EXPECTED BREAKS SCORE PROBABILITY WITNESSES LOAN NOTES"
@@ -66,7 +66,7 @@ def _check_language(
     words = [(cogid, word) for cogid, word in words if count_witnesses(job.sets[cogid], language)]
     hypotheses = defaultdict(set)
     for cogid, word in words:
-        hypotheses[cogid].add(word.sounds)
+        hypotheses[cogid].update(get_cores(word.sounds))
     queries = [job.ask(cogid, language, tuple(sorted(sounds))) for cogid, sounds in hypotheses.items()]
     guesses = {guess.cogid: guess for guess in job.guess(queries, explain)}
     pairs = align_pairs([(guesses[cogid].sounds, word.sounds) for cogid, word in words])
@@ -95,7 +95,7 @@ class Audit(Result):
     def summary(self) -> list[str]:
         lines = [
             f"Checked {len(self.guesses):,} words, of which {self.differing:,} differ from the expected one. "
-            "Those with the highest scores are candidates for loans, typing errors and wrong cognate judgements."
+            "High scores point to loans, typing errors and wrong cognate judgements."
         ]
         if self.unchecked:
             lines.append(

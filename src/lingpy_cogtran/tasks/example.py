@@ -11,9 +11,9 @@ from lingpy_cogtran.simulation import EXAMPLE_LAWS, EXAMPLE_PROTO, example_famil
 
 WITHHELD, MISSING = 0.35, 0.18  # the shares of proto-forms and of reflexes that the example lacks
 DESCRIPTION = (
-    "SIMULATED DATA: no word here belongs to a real language. Random roots of the made-up ancestor went through "
-    "each daughter's sound laws, which languages.csv states in their order. Some proto-forms are withheld and some "
-    "reflexes are missing, so that there is something to reconstruct and to predict."
+    "SIMULATED DATA: no word here belongs to a real language. Random roots of the made-up ancestor went "
+    "through each daughter's sound laws, which languages.csv states in their order. Some proto-forms are "
+    "withheld and some reflexes are missing, so that there is something to reconstruct and to predict."
 )
 
 

@@ -149,17 +149,15 @@ class MissingWords(Result):
 
     @property
     def summary(self) -> list[str]:
-        count, new = len(self.guesses), sum(not guess.other_words for guess in self.guesses)
-        lines = [
-            f"Predicted {count:,} missing words. For {count - new:,} of them the language already has another "
-            "word for the concept. A probability assumes that the language has kept the word."
-            if count
-            else "No word is missing: these languages have a word in every cognate set."
-        ]
+        count, others = len(self.guesses), sum(bool(guess.other_words) for guess in self.guesses)
+        text = f"Predicted {count:,} missing words. A probability assumes that the language kept the word."
+        if others:
+            text += f" In {others:,} cases it already has another word for the concept."
+        lines = [text if count else "No word is missing: these languages have a word in every cognate set."]
         if count < self.gaps:
             lines.append(
-                f"There are {self.gaps:,} gaps in all. Each language got an equal share: first the concepts for "
-                "which it has no word, then the sets with most witnesses. --limit 0 predicts them all."
+                f"There are {self.gaps:,} gaps in all. Each language got an equal share: first the concepts "
+                "for which it has no word, then the sets with most witnesses. --limit 0 predicts them all."
             )
         if count > SHOWN:
             lines.append(f"The report explains the {SHOWN:,} most confident; {TABLE} has them all.")

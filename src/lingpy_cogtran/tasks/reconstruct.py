@@ -74,8 +74,10 @@ class Reconstruction(Result):
     def summary(self) -> list[str]:
         new = [guess for guess in self.guesses if not guess.given]
         weak = sum(guess.witnesses == 1 for guess in new)
-        text = f"Reconstructed {len(self.guesses):,} sets. {len(new):,} have no proto-form in the dataset"
-        text += f", and {weak:,} of these rest on one witness." if weak else "."
+        text = f"Reconstructed {len(self.guesses):,} sets, "
+        text += f"{len(new):,} of them new." if new else "all of which have a proto-form in the dataset."
+        if weak:
+            text += f" New forms that rest on one witness: {weak:,}."
         if odds := [guess.probability for guess in new if guess.probability is not None]:
             text += f" By the method's own odds, about {fmean(odds):.0%} of the new forms are exactly right."
         lines = [text, self.accuracy.describe("given proto-forms")] if self.accuracy else [text]
