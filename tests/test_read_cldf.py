@@ -169,6 +169,14 @@ def test_doubt(read):
     assert spell(dataset) == WORDS and dataset.family.sets[0].words[1].doubtful
 
 
+def test_computed_forms_are_no_evidence(read):
+    marks = ["false", "false", "false", "true"]
+    dataset = read(
+        forms=with_column("Computed", *marks), cognates=with_column("Computed", *marks, table=WHOLE)
+    )
+    assert spell(dataset) == {**WORDS, "2": "A: k u"} and not dataset.omissions
+
+
 def test_untidy_segments(read):
     forms = FORMS.replace("p a + t i", "p á/a + + + t <<[>> i <<]>>").replace("h u + f a", "h u./u _ f a")
     assert spell(read(forms=forms, cognates=WHOLE)) == WORDS

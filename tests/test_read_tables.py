@@ -15,15 +15,15 @@ from tests.made_up import content, parse, spell, write_cldf, write_table
 
 WORDLIST = """
     ID | DOCULECT | CONCEPT | TOKENS    | COGID
-    1  | Añu      | sun     | p ã + t i | 1
-    2  | Bo       | sun     | f a s i   | 1
+    1  | Añu      | the sun | p ã + t i | 1
+    2  | Bo       | the sun | f a s i   | 1
     x3 | Añu      |         | k u       | 2
     4  | Bo       | moon    | h u       | 2
     5  | Bo       | star    |           | 3
 """
 WIDE = """
     COGID | CONCEPT | Añu       | Bo
-    1     | sun     | p ã + t i | f a s i
+    1     | the sun | p ã + t i | f a s i
     2     | moon    | k u       | h u
     3     | star    | ?         |
 """
@@ -37,6 +37,7 @@ UNTIDY = {
     "title": lambda text: "Sun and moon, 2nd draft\t\t\n\n" + text,
     "comments": lambda text: "# ID\tDOCULECT\n" + text.replace("\n", "\n#\n\n# so\tso\n\t\t\n"),
     "spaces": lambda text: text.replace(" ", "  ").replace("\t", " \t "),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "stripped tabs": lambda text: text.replace("\t\n", "\n"),
     "further tabs": lambda text: text.replace("\n", "\t\t\n"),
     "commas": lambda text: text.replace("\t", ","),
@@ -64,8 +65,20 @@ def test_untidy_files_read_as_clean_ones(read, table, change):
 
 def test_a_lone_quotation_mark_swallows_no_rows(read):
     path = read(WORDLIST).path
-    path.write_text(path.read_text("utf-8").replace("sun", '"sun', 1), "utf-8")
+    path.write_text(path.read_text("utf-8").replace("the", '"the', 1), "utf-8")
     assert spell(read_dataset(path)) == SETS
+
+
+def test_a_cell_of_several_lines(read):
+    rows = [["DOCULECT", "NOTE", "TOKENS", "COGID"], ["A", 'see\n"moon"', "p a", 1], ["B", "", "f a", 1]]
+    assert spell(read(rows)) == {"1": "A: p a, B: f a"}
+    with pytest.raises(InputError, match="line 5"):
+        read([*rows, list("12345")])
+
+
+def test_computed_forms_are_no_evidence(read):
+    dataset = read("DOCULECT|TOKENS|COGID|COMPUTED|AUTOMATIC \n A|p a|1|0|1 \n ProtoA|b a|1|1|1")
+    assert spell(dataset) == {"1": "A: p a"} and list(dataset.languages) == ["A"] and dataset.automatic
 
 
 def test_partial_ids_go_before_whole_ones(read):
@@ -127,6 +140,8 @@ def test_the_tokeniser_is_named_and_guesses_no_variants(read):
         ("ID|LECT|TOKENS \n 1|A|p a", "no column of languages"),
         ("DOCULECT|TOKENS|Tokens \n A|p a|b a", "two columns called TOKENS"),
         ("DOCULECT|TOKENS \n A|p a \n B|f a", "neither cognate IDs nor concepts"),
+        ("DOCULECT|TOKENS \n Bo|p a \n BO|k u", "line 3: the language 'BO' is also spelled 'Bo'"),
+        ("DOCULECT|TOKENS|COGID \n A|p a|1,200", "as a spreadsheet shows it"),
         ("COGID|A|A \n 1|p a|f a", "two columns called A"),
         ("COGID|A| \n 1|p a|f a", "column 3 has no name"),
         ("COGID|A|B \n 1|p a|f a|h a", "line 2: the row has 4 cells"),

@@ -1,5 +1,6 @@
 """From entries and judgements to a dataset, in an order that owes nothing to the order of the rows."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from lingpy_cogtran.cognates import BOUNDARY, CognateSet, Family, Sounds
@@ -30,12 +31,14 @@ def assemble(
     is_cldf: bool = False,
     languages: dict[str, Language] | None = None,
     concepts: dict[str, str] | None = None,
+    notes: Sequence[str] = (),
 ) -> Dataset:
     """`languages` and `concepts` are what the file says of them, beyond their IDs."""
     check_languages(len({entry.language for entry in entries}), str(path))
     entries = sorted(entries, key=lambda entry: natural_key(entry.id))
     chosen = _choose_coding(codings, coding, path)
-    entries, notes = add_segments(entries)
+    entries, tokenised = add_segments(entries)
+    notes = [*notes, *tokenised]
     sounds, omissions = read_sounds(entries, str(path))
     if not sounds:
         raise InputError(f"{path} has no form that can be read: give each form a language and its segments.")

@@ -13,7 +13,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.cognate_columns import find_column_codings
 from lingpy_cogtran.formats.cognate_table import find_table_codings
-from lingpy_cogtran.formats.entries import Codings, Entry, get_doubts, get_loans, is_proto_name
+from lingpy_cogtran.formats.entries import Codings, Entry, drop_computed, get_doubts, get_loans, is_proto_name
 from lingpy_cogtran.formats.table import DELIMITERS, Table, fold, parse_table, read_text
 
 # The name that a column goes by here, whatever the dataset calls it.
@@ -47,10 +47,11 @@ def read_cldf(path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
     forms = _read_table(cldf, "FormTable", "ID", "Language_ID")
     if forms is None:
         raise InputError(f"{path} has no FormTable: give the metadata of a CLDF wordlist.")
+    forms, notes = drop_computed(forms)
     entries = _read_entries(forms, _find_borrowed(cldf))
     codings: Codings = {}
     if cognates := _read_table(cldf, "CognateTable", "Form_ID", "Cognateset_ID"):
-        codings = find_table_codings(cognates, entries, _counts_from_zero(cldf, entries))
+        codings = find_table_codings(drop_computed(cognates)[0], entries, _counts_from_zero(cldf, entries))
     codings |= find_column_codings(forms, entries)
     concepts = _read_table(cldf, "ParameterTable", "ID")
     folder = path.resolve().parent
@@ -62,6 +63,7 @@ def read_cldf(path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
         seed,
         name=str(cldf.properties.get("rdf:ID") or (folder.parent if folder.name == "cldf" else folder).name),
         is_cldf=True,
+        notes=notes,
         languages=_read_languages(cldf),
         concepts=dict(zip(concepts.get("ID"), concepts.get("Name"), strict=True)) if concepts else {},
     )
@@ -162,6 +164,7 @@ def _read_languages(cldf: pycldf.Dataset) -> dict[str, Language]:
     table = _read_table(cldf, "LanguageTable", "ID")
     if table is None:
         return {}
+    table, _ = drop_computed(table)
     table.check_unique(table.get("ID"))
     # A column of this name may also hold each language's ancestor, so only a plain yes counts.
     marks = zip(*(table.get(name) for name in _PROTO_COLUMNS), strict=True)

@@ -7,6 +7,7 @@ from functools import partial
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Omission
+from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.entries import MISCOUNTED, NOTHING, Coding, Codings, Entry, Judgement
 from lingpy_cogtran.formats.table import Table, fold
 from lingpy_cogtran.sounds import clean_alignment, split_morphemes
@@ -26,6 +27,7 @@ _WHOLE = (
 _OTHER = ("(cross|root|strict|loose)ids?",)
 _AUTOMATIC = ("(auto|autocog|lexstat|sca|edit|turchin|infomap)ids?",)
 _SEPARATOR = re.compile(r"\s*[,;]\s*")
+_FORMATTED_NUMBER = re.compile(r"-?[0-9]{1,3}([,.\s][0-9]{3})+|-?[0-9.,]+[eE]\+[0-9]+")
 _SPREADSHEET_NUMBER = re.compile(r"(-?[0-9]+)\.0+")
 
 
@@ -58,6 +60,11 @@ def read_column(
     automatic = any(re.fullmatch(pattern, fold(name)) for pattern in _AUTOMATIC)
     coding = Coding(f"the column {name}", partial=by_morpheme, automatic=automatic)
     for entry, cell, alignment in rows:
+        if fold(name) == "cogid" and not by_morpheme and _FORMATTED_NUMBER.fullmatch(cell):
+            raise InputError(
+                f"Form {entry.id} has {cell!r} in {name}, which may be a number as a spreadsheet shows it: "
+                "write one set as 1200, and two as 1; 200."
+            )
         if by_morpheme:
             _add_morphemes(coding, entry.id, cell, alignment, sounds[entry.id])
         else:

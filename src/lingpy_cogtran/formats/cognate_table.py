@@ -53,8 +53,8 @@ def find_table_codings(table: Table, entries: list[Entry], counts_from_zero: boo
     names = {kind: _name_codings(*kind, labels) for kind in set(kinds)}
     groups = defaultdict(list)
     for row, kind in zip(rows, kinds, strict=True):
-        for name in names[kind]:
-            groups[name].append(row)
+        for key in names[kind]:
+            groups[key].append(row)
     ranked = sorted(
         groups, key=lambda key: (_is_automatic(key[0]), key[0] != "expert", -len(groups[key]), key)
     )

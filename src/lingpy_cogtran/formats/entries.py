@@ -9,7 +9,7 @@ from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Omission
 from lingpy_cogtran.formats.table import Table, fold
 
-NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan"})
+NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan", "#n/a", "#ref!", "#value!"})
 MISCOUNTED = "its cognate IDs and its morphemes differ in number"
 _FALSE = NOTHING | {"0", "false", "no", "n", "f"}
 _NUMBER = re.compile(r"([0-9]{1,18})")
@@ -82,6 +82,14 @@ def get_loans(table: Table) -> list[bool]:
 
 def get_doubts(table: Table) -> list[bool]:
     return get_flags(table, "Doubt", "Uncertain_Cognacy")
+
+
+def drop_computed(table: Table) -> tuple[Table, list[str]]:
+    """The table without what an earlier run computed, which is no evidence, and a note if there was any."""
+    marked = get_flags(table, "Computed")
+    if not any(marked):
+        return table, []
+    return table.without(marked), [f"Forms marked as computed, and so not read: {sum(marked):,}."]
 
 
 def is_proto_name(name: str, id: str = "") -> bool:

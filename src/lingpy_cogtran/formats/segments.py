@@ -42,7 +42,7 @@ def find_unsegmented(words: Mapping[str, list[str]], longest_sound: int = 2) -> 
     """The languages whose words are not split into sounds, where most sounds have at most so many letters."""
     samples = {language: sorted(group)[:: 1 + len(group) // _SAMPLE] for language, group in words.items()}
     plain = {language for language, sample in samples.items() if _is_plain(sample, longest_sound)}
-    if any(" " in word for language in words if language not in plain for word in words[language]):
+    if any(len(word.split()) > 1 for language in words if language not in plain for word in words[language]):
         return plain
     several = any(_count_letters(word) > 1 for sample in samples.values() for word in sample)
     return set(words) if plain or several else set()

@@ -2,16 +2,19 @@
 
 import csv
 import io
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.limits import check_file_size
 
 DELIMITERS = "\t,;"
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
 _TITLE_ROWS = 50  # how far down the header may be
 
 
@@ -39,6 +42,14 @@ class Table:
             return [""] * len(self.rows)
         place = self.header.index(name)
         return [row[place] for row in self.rows]
+
+    def get_names(self, *names: str) -> list[str]:
+        """As `get`, with single plain spaces."""
+        return [" ".join(cell.split()) for cell in self.get(*names)]
+
+    def without(self, marked: Sequence[bool]) -> "Table":
+        kept = [not mark for mark in marked]
+        return replace(self, rows=list(compress(self.rows, kept)), lines=list(compress(self.lines, kept)))
 
     def check_unique(self, ids: Sequence[str]) -> None:
         seen: dict[str, int] = {}
@@ -89,7 +100,8 @@ def parse_table(
     lines = io.StringIO(text, newline=None).readlines()
     for start, line in enumerate(lines[:_TITLE_ROWS]):
         for delimiter in delimiters:
-            header = next(_split([line], delimiter, name, start, strict=False))[1]
+            cells = next(_split([line], delimiter, name, start, strict=False))[1]
+            header = [" ".join(cell.split()) for cell in cells]
             if header and not header[0].startswith(comments) and is_header(header):
                 return _read_rows(
                     name, header, _split(lines[start + 1 :], delimiter, name, start + 1), comments, delimiter
@@ -128,9 +140,11 @@ def _split(
     lines: list[str], delimiter: str, name: str, offset: int, strict: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
     if delimiter == "\t":  # LingPy quotes nothing, so a lone quotation mark must not swallow the next rows
-        for number, line in enumerate(lines, offset + 1):
-            cells = [cell.strip() for cell in line.split("\t")]
+        number = offset + 1
+        for line in _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), "".join(lines)).split("\n"):
+            cells = [cell.strip() for cell in line.replace("\r", "\n").split("\t")]
             yield number, list(map(_unquote, cells)) if '"' in line else cells
+            number += 1 + line.count("\r")
         return
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
     number = offset + 1

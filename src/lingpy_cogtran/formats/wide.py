@@ -30,7 +30,7 @@ def read_wide(path: str | Path, coding: str | None = None, seed: int = 0) -> Dat
     path = Path(path)
     table = _parse(read_text(path), path)
     columns = _read_languages(table)
-    concepts = table.get(*_CONCEPT)
+    concepts = table.get_names(*_CONCEPT)
     ids = table.get(*_ID) if table.find(*_ID) else number_by_content(table)
     table.check_unique(ids)
     entries: dict[str, Entry] = {}

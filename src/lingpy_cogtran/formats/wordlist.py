@@ -1,5 +1,7 @@
 """Read a LingPy wordlist: one row a form."""
 
+import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,15 @@ from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.cognate_columns import find_column_codings, read_column
-from lingpy_cogtran.formats.entries import Entry, get_doubts, get_loans, is_proto_name, number_by_content
+from lingpy_cogtran.formats.entries import (
+    Entry,
+    drop_computed,
+    get_doubts,
+    get_flags,
+    get_loans,
+    is_proto_name,
+    number_by_content,
+)
 from lingpy_cogtran.formats.segments import read_sounds
 from lingpy_cogtran.formats.sets import build_sets
 from lingpy_cogtran.formats.table import Table, fold, parse_table
@@ -35,10 +45,26 @@ def parse_wordlist(text: str, path: Path) -> Table | None:
 def read_wordlist(table: Table, path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
     if not table.find(*SEGMENTS, *FORM, "ALIGNMENT"):
         raise InputError(f"{path} has no column of words: add TOKENS (segments) or FORM.")
+    table, notes = drop_computed(table)
+    _check_spellings(table)
     entries = _read_entries(table)
-    families = dict(sorted(zip(table.get(*LANGUAGE), table.get("FAMILY"), strict=True)))
+    families = dict(sorted(zip(table.get_names(*LANGUAGE), table.get("FAMILY"), strict=True)))
     languages = {id: Language(id, id, is_proto_name(id), family) for id, family in families.items()}
-    return assemble(path, entries, find_column_codings(table, entries), coding, seed, languages=languages)
+    codings = find_column_codings(table, entries)
+    dataset = assemble(path, entries, codings, coding, seed, languages=languages, notes=notes)
+    return replace(dataset, automatic=True) if all(get_flags(table, "AUTOMATIC")) else dataset
+
+
+def _check_spellings(table: Table) -> None:
+    """A slip in a language's name would make two languages of one."""
+    seen: dict[str, str] = {}
+    for name, line in zip(table.get_names(*LANGUAGE), table.lines, strict=True):
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name:
+            raise InputError(
+                f"{table.name}, line {line}: the language {name!r} is also spelled {other!r}. "
+                "Use one spelling for one language, and distinct names for two."
+            )
 
 
 def from_wordlist(wordlist: Any, ref: str, partial: bool) -> Family:
@@ -72,5 +98,5 @@ def _read_entries(table: Table) -> list[Entry]:
     forms = next((cells for name in FORM if any(cells := table.get(name))), table.get())
     ids = table.get("ID") if table.find("ID") else number_by_content(table)
     table.check_unique(ids)
-    languages, concepts = table.get(*LANGUAGE), table.get(*CONCEPT)
+    languages, concepts = table.get_names(*LANGUAGE), table.get_names(*CONCEPT)
     return list(map(Entry, ids, languages, concepts, segments, forms, get_loans(table), get_doubts(table)))
