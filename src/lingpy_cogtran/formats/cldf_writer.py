@@ -21,7 +21,7 @@ def write_cldf(folder: Path, dataset: Dataset, computed: ComputedForms) -> None:
     )
     if "CognateTable" not in tables.schema:
         tables.add_table("CognateTable")
-    for rows in tables.rows.values():  # what an earlier run computed gives way
+    for rows in map(tables.get_rows, ("FormTable", "CognateTable")):  # an earlier run's give way
         rows[:] = [row for row in rows if not is_true(row.get(MARK, ""))]
     _Additions(tables, dataset, computed).add_all()
     for component in ("FormTable", "CognateTable"):

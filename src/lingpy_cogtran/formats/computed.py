@@ -1,10 +1,12 @@
 """Computed proto-forms on their way into a wordlist or a CLDF dataset, and how their doubt is written."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lingpy_cogtran.aligned import AlignedPrediction
 from lingpy_cogtran.cognates import GAP, Family, Prediction, Site, site_label
+
+RARE = 0.03  # a sound that is less likely is not written
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,13 @@ class ComputedForms:
 
 def spell_fuzzy(prediction: Prediction) -> str:
     """Each sound's distribution, as LingRex's `FuzzyReconstructor` writes it: `t:100 a:90¦e:10`."""
-    sites = [site.fuzzy for site in prediction.sites]
-    return " ".join(site for site in sites if site not in (GAP, f"{GAP}:100"))
+    sites = map(_without_rare, prediction.sites)
+    return " ".join(site.fuzzy for site in sites if site.sounds or any(c.sounds for c in site.distribution))
+
+
+def _without_rare(site: Site) -> Site:
+    likely = (c for c in site.distribution if (c.probability or 0) >= RARE or c.sounds == site.sounds)
+    return replace(site, distribution=tuple(likely))
 
 
 def spell_quintiles(prediction: Prediction) -> str:

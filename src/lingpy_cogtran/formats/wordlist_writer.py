@@ -13,12 +13,12 @@ from lingpy_cogtran.formats.tsv import format_cell
 from lingpy_cogtran.sounds import split_morphemes
 
 HEADER = (
-    "ID DOCULECT CONCEPT FORM TOKENS COGID ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT "
+    "ID DOCULECT CONCEPT IPA FORM TOKENS COGID ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT "
     "AUTOMATIC SOURCE_FORM SOURCE_SET NOTE"
 )
 INTEGER = re.compile(r"[1-9][0-9]{0,8}")
 # An alignment may begin with a gap, and LingPy must read it as it is. Without these signs it can run nothing.
-HARMLESS_GAP = re.compile(r"-[^(!=@\[]*")
+HARMLESS_GAP = re.compile(r"-[^(!=@|\[]*")
 Row = dict[str, object]
 
 
@@ -38,7 +38,8 @@ def write_wordlist(path: Path, dataset: Dataset, computed: ComputedForms) -> Non
         {
             **row,
             "TOKENS": " + ".join(" ".join(part.sounds) for part in parts),
-            "FORM": "+".join("".join(part.sounds) for part in parts),
+            # LingPy looks for the one, LingRex for the other.
+            **dict.fromkeys(["IPA", "FORM"], "+".join("".join(part.sounds) for part in parts)),
             "COGID": " ".join(str(numbers[part.cogid]) for part in parts),
             "ALIGNMENT": " + ".join(" ".join(part.alignment) for part in parts),
             "DOUBT": int(any(part.doubtful for part in parts)),
@@ -56,7 +57,7 @@ def write_wordlist(path: Path, dataset: Dataset, computed: ComputedForms) -> Non
 
 
 def _format(name: str, value: object) -> str:
-    if name in ("ALIGNMENT", "QUINTILES") and HARMLESS_GAP.fullmatch(str(value)):
+    if name == "ALIGNMENT" and HARMLESS_GAP.fullmatch(str(value)):
         return str(value)
     cell = format_cell(value)
     return '"{}"'.format(cell.replace('"', '""')) if cell.startswith('"') else cell

@@ -99,7 +99,7 @@ class Audit(Result):
         ]
         if self.unchecked:
             lines.append(
-                f"{self.unchecked:,} more have no cognate in another language, and cannot be checked."
+                f"Words with no cognate in another language, which cannot be checked: {self.unchecked:,}."
             )
         if len(self.guesses) > SHOWN:
             lines.append(f"The report explains the {SHOWN:,} most suspect; {TABLE} has them all.")

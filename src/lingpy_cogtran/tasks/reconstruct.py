@@ -52,7 +52,7 @@ def reconstruct(
 
 def _name_ancestor(job: Job) -> str:
     names = (f"Proto{number}" if number > 1 else "Proto" for number in count(1))
-    taken = {language.casefold() for language in job.dataset.languages}
+    taken = {form.language.casefold() for form in job.dataset.forms.values()}
     return next(name for name in names if name.casefold() not in taken)
 
 
@@ -80,6 +80,8 @@ class Reconstruction(Result):
             text += f" New forms that rest on one witness: {weak:,}."
         if odds := [guess.probability for guess in new if guess.probability is not None]:
             text += f" By the method's own odds, about {fmean(odds):.0%} of the new forms are exactly right."
+        if rest := len(self.job.sets) - len(self.guesses):
+            text += f" Sets left out, as they have no daughter's word, or only loans: {rest:,}."
         lines = [text, self.accuracy.describe("given proto-forms")] if self.accuracy else [text]
         if self.lessons and len(self.guesses) - len(new) < FEW:
             sets = ", ".join(self._name_set(lesson.guess) for lesson in self.lessons[:5])

@@ -72,7 +72,7 @@ def score_word(word: Sounds, prediction: Prediction, phonotactics: Phonotactics)
 
 
 def describe_breaks(columns: Columns) -> str:
-    """Where a word differs from the expected one, by the place of the sound: `at 1: p for b; after 3: no n`."""
+    """Where a word differs from the expected one, by its sounds' places: `at 1: p for b; after 3: no n`."""
     breaks, place = [], 0
     for same, run in groupby(columns, key=lambda column: column[0] == column[1]):
         expected, found = (without_gaps(side) for side in zip(*run, strict=True))
