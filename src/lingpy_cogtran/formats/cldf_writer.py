@@ -41,8 +41,8 @@ class _Additions:
         self.form_ids, self.cognate_ids = self._iter_new_ids("FormTable"), self._iter_new_ids("CognateTable")
         self.set_ids = self._get_spellings("CognateTable", "cognatesetReference")
         # The CognateTable may hold another coding than the one in use, whose sets then need IDs of their own.
-        self.listed = not dataset.automatic and dataset.coding.startswith("the CognateTable")
-        self.listed |= not dataset.is_cldf and not dataset.automatic
+        from_table = not dataset.is_cldf or dataset.coding.startswith("the CognateTable")
+        self.listed = from_table and not dataset.automatic
         self.prefix = "" if self.listed or not self.set_ids else "cogtran-"
 
     def _get_spellings(self, component: str, name: str) -> dict[str, str]:

@@ -42,4 +42,5 @@ def _get_quintiles(site: Site) -> list[str]:
     """Sainte-Laguë's rounding, which is the nearest to the shares."""
     shares = {site_label(c.sounds): c.probability or 0 for c in site.distribution} or {site.label: 1.0}
     quotients = [(-share / (2 * n + 1), label) for label, share in shares.items() for n in range(5)]
-    return sorted((label for _, label in sorted(quotients)[:5]), key=lambda label: (-shares[label], label))
+    votes = [label for _, label in sorted(quotients)[:5]]
+    return sorted(votes, key=lambda label: (label == GAP, -shares[label], label))  # no cell begins with `-`

@@ -39,14 +39,14 @@ def count_in_family(family: Family, proto: str | None) -> Correspondences:
     """From the proto-language or, where there is none, from the language that is in most sets."""
     sets = [cognates for cognates in family.sets if len(cognates.reflexes) > 1]
     counts = Counter(language for cognates in sets for language in cognates.reflexes)
-    source = proto if proto in counts else min(counts, key=lambda language: (-counts[language], language))
+    source = min(counts, key=lambda language: (language != proto, -counts[language], language))
     cells = [(s, lg) for s in sets if source in s.reflexes for lg in s.reflexes if lg != source]
     columns = align_pairs([(s.reflexes[source].sounds, s.reflexes[lg].sounds) for s, lg in cells])
     basis = f"Counted over its {counts[source]:,} words that have cognates."
     if source != proto:
         basis += " There is no proto-language to start from, and this language is in most sets."
     pairs = ((s.id, language, pair) for (s, language), pair in zip(cells, columns, strict=True))
-    return Correspondences(str(source), basis, _count(pairs))
+    return Correspondences(source, basis, _count(pairs))
 
 
 def _count(pairs: Iterable[tuple[str, str, Columns]]) -> dict[str, dict[str, dict[str, list[str]]]]:

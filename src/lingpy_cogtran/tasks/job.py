@@ -1,5 +1,7 @@
 """What the three jobs share: reading, fitting, asking, and saying what was done."""
 
+import ctypes
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,6 +17,7 @@ from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.output import output_folder
 from lingpy_cogtran.formats.tsv import write_tsv
 from lingpy_cogtran.methods import Method, Options, create_method
+from lingpy_cogtran.report.notebook import prediction_html
 from lingpy_cogtran.selection import Selection, select
 
 Source = str | Path | Selection
@@ -61,6 +64,9 @@ class Guess:
     @property
     def agrees(self) -> bool:
         return any(word.sounds == self.sounds for word in self.given)
+
+    def _repr_html_(self) -> str:
+        return prediction_html(self.prediction)
 
 
 def count_witnesses(cognates: CognateSet, target: str) -> int:
@@ -117,6 +123,7 @@ class Job:
 
     def guess(self, queries: Sequence[Query], explain: bool) -> list[Guess]:
         predictions = self.method.predict(queries, explain=explain) if queries else []
+        _release_memory()
         return [Guess(self.sets[str(p.query.cogid)], p) for p in predictions]
 
     def explain(self, guesses: Sequence[Guess]) -> list[Guess]:
@@ -164,6 +171,12 @@ class Job:
         aligned = ", the dataset's own alignments" if options.aligned else ""
         settings = f"method {options.method}, effort {options.effort}, seed {options.seed}{weights}{aligned}"
         return f"lingpy-cogtran {__version__} ({settings})"
+
+
+def _release_memory() -> None:
+    """glibc keeps the freed arrays of each target, which over hundreds of languages adds a gigabyte."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def as_list(names: str | Sequence[str]) -> list[str]:

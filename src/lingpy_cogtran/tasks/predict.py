@@ -104,14 +104,16 @@ class _Sheet:
         self.total = sum(min(count, self.quota) for count in counts)
 
     def fill(self) -> "MissingWords":
-        job, words, tests = self.job, [], []
+        job = self.job
+        words: list[MissingWord] = []
+        tests: list[Guess] = []
         cells = [(t, s.id) for s in self.sets if len(s.reflexes) > 1 for t in self.targets if t in s.reflexes]
         sample = sorted(random.Random(job.options.seed).sample(cells, min(SAMPLE, len(cells))))
         with job.show_progress(self.total, "predicting") as progress:
             for target in self.targets:
-                words += (found := self._fill_language(target))
+                words += self._fill_language(target)
                 tests += job.guess([job.ask(cogid, t) for t, cogid in sample if t == target], explain=True)
-                progress.update(len(found))
+                progress.update(len(words) - progress.n)
         words.sort(key=lambda w: (-(w.probability or 0), -w.witnesses, w.language, natural_order(w.cogid)))
         return MissingWords(job, measure(tests), words, tests, self.gaps)
 

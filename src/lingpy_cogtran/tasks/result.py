@@ -32,6 +32,11 @@ class Result(ABC):
         """Some rows, as a table."""
 
     @property
+    def notes(self) -> list[str]:
+        """What was read, chosen and left out."""
+        return self.job.selection.notes
+
+    @property
     def warnings(self) -> list[str]:
         return self.job.get_warnings()
 
@@ -64,7 +69,7 @@ class Result(ABC):
             figures=figures,
             summary=self.summary,
             warnings=self.warnings,
-            notes=job.selection.notes,
+            notes=self.notes,
             omissions=job.dataset.omissions,
             provenance=job.provenance,
             entries=entries,
