@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from tqdm import tqdm
+
 from lingpy_cogtran import cli_util
 from lingpy_cogtran.cognates import BOUNDARY, Sounds, Word
 from lingpy_cogtran.engine.phonetics import is_tone, is_vowel
@@ -95,7 +97,7 @@ def main() -> None:
     args = parser.parse_args()
     options = replace(cli_util.get_options(args), progress=False)
     rows, table = [], []
-    for name in args.datasets:
+    for name in tqdm(args.datasets, unit="dataset", leave=False, disable=None):
         selection, shares = select(read_dataset(args.folder / name), one_proto=False), []
         for make_errors in (change_sounds, swap_words):
             runs = [

@@ -20,4 +20,5 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     page = browser.new_page(viewport={"width": 1360, "height": 860})
     page.goto(Path(folder, "report.html").as_uri())
     page.locator("#rows tbody tr").nth(result.guesses.index(shown)).click()
+    page.mouse.move(0, 0)
     page.screenshot(path=Path(__file__).with_name("report.png"))

@@ -24,6 +24,7 @@ Source = str | Path | Selection
 
 AUTOMATIC = "The cognate sets were detected by a program, not judged by a linguist."
 LEFT_OUT, REPORT = "left-out.tsv", "report.html"
+MANY = 50  # languages, above which it pays to release memory after each
 SHOWN = 3000  # predictions that `predict` and `check` explain in the report
 
 
@@ -123,7 +124,8 @@ class Job:
 
     def guess(self, queries: Sequence[Query], explain: bool) -> list[Guess]:
         predictions = self.method.predict(queries, explain=explain) if queries else []
-        _release_memory()
+        if len(self.family.languages) > MANY:
+            _release_memory()
         return [Guess(self.sets[str(p.query.cogid)], p) for p in predictions]
 
     def explain(self, guesses: Sequence[Guess]) -> list[Guess]:
