@@ -170,3 +170,8 @@ class Prediction:
     @property
     def probability(self) -> float | None:
         return self.candidates[0].probability
+
+    def _repr_html_(self) -> str:
+        from lingpy_cogtran.report.notebook import prediction_html
+
+        return prediction_html(self)

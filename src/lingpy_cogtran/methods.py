@@ -54,6 +54,9 @@ class Method(ABC):
         With `explain`, a method that can do so gives each site its distribution and its evidence.
         """
 
+    def prepare(self) -> None:  # noqa: B027 (optional)
+        """Do now the learning that would otherwise wait for the first prediction."""
+
     def get_caveats(self) -> list[str]:
         """What a user should know before trusting this fit, a sentence each."""
         return []

@@ -44,19 +44,26 @@ def _class_scores() -> tuple[np.ndarray, np.ndarray]:
     return index, np.array([[round(score(a, b)) + MATCH for b in classes] for a in classes], np.float32)
 
 
-def _vectors(words: np.ndarray, inventory: Inventory) -> tuple[np.ndarray, np.ndarray]:
-    """Two vectors for each sound of the words, such that `key @ query` scores a match."""
-    index, scores = _class_scores()
-    classes = index[inventory.classes[words]]
-    prevocalic = np.zeros(words.shape, int)
-    prevocalic[..., :-1] = inventory.vowels[words[..., 1:]]
-    n = len(scores)
-    unit = np.eye(n + SOUND_BUCKETS + 3, dtype=np.float32)
-    keys = unit[classes] + unit[n + inventory.hashes[words] % SOUND_BUCKETS] + unit[-3:][prevocalic]
-    keys[..., 0, -1] = 1
-    queries = keys * np.array([0] * n + [SAME_SOUND] * SOUND_BUCKETS + [SAME_ROLE] * 2 + [SAME_EDGE], np.float32)
-    queries[..., :n] = scores[classes]
-    return keys, queries
+@cache
+def _vector_tables() -> tuple[np.ndarray, np.ndarray]:
+    """A key and a query for each class, sound bucket, role and edge, such that `key @ query` scores a match."""
+    scores = _class_scores()[1]
+    shape = len(scores), SOUND_BUCKETS, 2, 2
+    classes, buckets, roles, edges = np.indices(shape).reshape(4, -1)
+    rest = [np.eye(SOUND_BUCKETS)[buckets], np.eye(2)[roles], edges[:, None]]
+    weighted = [weight * part for weight, part in zip((SAME_SOUND, SAME_ROLE, SAME_EDGE), rest, strict=True)]
+    keys, queries = np.hstack([np.eye(len(scores))[classes], *rest]), np.hstack([scores[classes], *weighted])
+    return keys.astype(np.float32), queries.astype(np.float32)
+
+
+def _find_kinds(words: np.ndarray, inventory: Inventory) -> np.ndarray:
+    """Each sound's row in the tables of vectors."""
+    kinds = 4 * (
+        _class_scores()[0][inventory.classes[words]] * SOUND_BUCKETS + inventory.hashes[words] % SOUND_BUCKETS
+    )
+    kinds[..., :-1] += 2 * inventory.vowels[words[..., 1:]]
+    kinds[..., 0] += 1
+    return kinds
 
 
 def _match(scores: np.ndarray, widths: np.ndarray, run: float) -> np.ndarray:
@@ -85,17 +92,17 @@ def _find_columns(words: np.ndarray, inventory: Inventory) -> np.ndarray:
     """The column of each sound. `words` is sets x rows x sounds, with the fullest sets first."""
     sets, rows, length = words.shape
     real = words > 0
-    keys, queries = _vectors(words, inventory)
+    kinds, (keys, queries) = _find_kinds(words, inventory), _vector_tables()
     # Columns keep a slot in the profile; `order` lists the slots from left to right. Slot 0 is a spare.
     profile = np.zeros((sets, length + 1, keys.shape[-1]), np.float32)
-    profile[:, 1:] = keys[:, 0] * real[:, 0, :, None]
+    profile[:, 1:] = keys[kinds[:, 0]] * real[:, 0, :, None]
     slots = np.zeros(words.shape, int)
     slots[:, 0] = real[:, 0] * np.arange(1, length + 1)
     order, widths = slots[:, 0].copy(), real[:, 0].sum(1)
     for row in range(1, rows):
         n, size = real[:, row, 0].sum(), real[:, row].any(0).sum()
         each, present = np.arange(n)[:, None], real[:n, row, :size]
-        scores = (profile[:n] @ queries[:n, row, :size].transpose(0, 2, 1))[each, order[:n]]
+        scores = (profile[:n] @ queries[kinds[:n, row, :size]].transpose(0, 2, 1))[each, order[:n]]
         scores = np.where(present[:, None], scores, np.float32(-1e6)).transpose(2, 0, 1)
         columns = _match(scores, widths[:n], RUN * row)
         slot = order[each, columns - 1] * present
@@ -114,7 +121,7 @@ def _find_columns(words: np.ndarray, inventory: Inventory) -> np.ndarray:
             order[:n] = np.concatenate([order[:n], slot * new], 1)[each, merged]
             order[:n] *= np.arange(order.shape[1]) < widths[:n, None]
         slots[:n, row, :size] = slot
-        profile[each, slot] += keys[:n, row, :size]
+        profile[each, slot] += keys[kinds[:n, row, :size]]
     place = np.zeros(profile.shape[:2], int)
     place[np.arange(sets)[:, None], order] = np.arange(order.shape[1])
     return place[np.arange(sets)[:, None, None], slots]
@@ -136,7 +143,9 @@ def align(sets: Sequence[Sequence[Sounds]], inventory: Inventory) -> list[np.nda
     alignments = [np.empty(0)] * len(sets)
     for chunk in _iter_chunks(sets):
         orders = [sorted(range(len(sets[i])), key=[(-len(w), w) for w in sets[i]].__getitem__) for i in chunk]
-        rows = inventory.encode([sets[i][row] for i, order in zip(chunk, orders, strict=True) for row in order])
+        rows = inventory.encode(
+            [sets[i][row] for i, order in zip(chunk, orders, strict=True) for row in order]
+        )
         counts = np.array([len(order) for order in orders])
         words = np.zeros((len(chunk), counts[0], rows.shape[1]), np.int16)
         words[np.arange(counts[0]) < counts[:, None]] = rows

@@ -37,7 +37,9 @@ def collate(examples: Sequence[Example], inventory: Inventory, device: torch.dev
     used[0] = used[fields.cells] = used[fields.candidates] = True
     local = used.cumsum() - 1
     fields = fields._replace(cells=local[fields.cells], candidates=local[fields.candidates])
-    tensors = [torch.from_numpy(array) for array in (*fields, inventory.features[used], inventory.classes[used])]
+    tensors = [
+        torch.from_numpy(array) for array in (*fields, inventory.features[used], inventory.classes[used])
+    ]
     if device.type == "cuda":
         tensors = [tensor.pin_memory() for tensor in tensors]
     lengths = [SLOTS * e.cells.shape[1] for e in examples], [len(e.answer) for e in examples]

@@ -1,5 +1,6 @@
 """Weights and fitted models on disk: one safetensors file, with a JSON record in its header. No pickle."""
 
+import hashlib
 import json
 import os
 import uuid
@@ -37,7 +38,9 @@ def with_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]
 
 
 def under_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    return {name[len(prefix) + 1 :]: tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}.")}
+    return {
+        name[len(prefix) + 1 :]: tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}.")
+    }
 
 
 def check_destination(path: str | Path) -> None:
@@ -48,17 +51,29 @@ def check_destination(path: str | Path) -> None:
         try:
             read_checkpoint(path)
         except InputError as error:
-            raise InputError(f"{path} exists and is no model of ours: move it, or choose another path.") from error
+            raise InputError(
+                f"{path} exists and is no model of ours: move it, or choose another path."
+            ) from error
+
+
+def _get_checksum(header: str, tensors: Mapping[str, Tensor]) -> str:
+    digest = hashlib.sha256(header.encode())
+    for name in sorted(tensors):
+        digest.update(name.encode() + tensors[name].numpy().tobytes())
+    return digest.hexdigest()
 
 
 def write_checkpoint(checkpoint: Checkpoint, path: str | Path) -> None:
     """Replace the file at once, or not at all."""
-    header = {"version": FORMAT_VERSION, "shape": asdict(checkpoint.network.shape), "corpus": checkpoint.corpus}
+    header = {
+        "version": FORMAT_VERSION,
+        "shape": asdict(checkpoint.network.shape),
+        "corpus": checkpoint.corpus,
+    }
     tensors = with_prefix("network", checkpoint.network.state_dict()) | checkpoint.tensors
-    data = safetensors.torch.save(
-        {name: tensor.detach().cpu().clone() for name, tensor in tensors.items()},
-        {FORMAT: json.dumps(header | {"record": checkpoint.record}, ensure_ascii=False)},
-    )
+    tensors = {name: tensor.detach().cpu().clone() for name, tensor in tensors.items()}
+    text = json.dumps(header | {"record": checkpoint.record}, ensure_ascii=False)
+    data = safetensors.torch.save(tensors, {FORMAT: text, "sha256": _get_checksum(text, tensors)})
     draft = Path(path).with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as file:
@@ -75,15 +90,25 @@ def refusing_damage(path: str | Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
-        raise InputError(f"{path} is damaged, or no lingpy-cogtran model: give a file that it saved.") from error
+    except (
+        safetensors.SafetensorError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+        AttributeError,
+    ) as error:
+        raise InputError(
+            f"{path} is damaged, or no lingpy-cogtran model: give a file that it saved."
+        ) from error
 
 
 def build_network(shape: Shape, weights: Mapping[str, Tensor]) -> Network:
-    if (shape.width, shape.layers) != (weights["norm.bias"].shape[0], sum("distance_bias" in w for w in weights)):
+    if (shape.width, shape.layers) != (
+        weights["norm.bias"].shape[0],
+        sum("distance_bias" in w for w in weights),
+    ):
         raise ValueError("the weights have another shape")
-    if not all(tensor.isfinite().all() for tensor in weights.values()):
-        raise ValueError("the weights are not finite")
     network = create_network(shape, 0)
     if "languages" in weights:
         network.add_languages(len(weights["languages"]))
@@ -104,8 +129,12 @@ def read_checkpoint(path: str | Path) -> Checkpoint:
     with refusing_damage(path), safetensors.safe_open(path, "pt") as file:
         header = json.loads(file.metadata()[FORMAT])
         if header["version"] > FORMAT_VERSION:
-            raise InputError(f"{path} has model format {header['version']}: upgrade lingpy-cogtran to read it.")
+            raise InputError(
+                f"{path} has model format {header['version']}: upgrade lingpy-cogtran to read it."
+            )
         tensors = {name: file.get_tensor(name).clone() for name in list(file.keys())}
+        if _get_checksum(file.metadata()[FORMAT], tensors) != file.metadata()["sha256"]:
+            raise ValueError("the checksum differs")
         network = build_network(Shape(**header["shape"]), under_prefix("network", tensors))
         rest = {name: tensor for name, tensor in tensors.items() if not name.startswith("network.")}
         return Checkpoint(network, dict(header["corpus"]), dict(header["record"]), rest)

@@ -1,7 +1,7 @@
 """Choose what pretraining learns from and what it is validated on."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from lingpy_cogtran.cognates import CognateSet, Family
 from lingpy_cogtran.dataset import Dataset
@@ -14,10 +14,16 @@ def get_source(dataset: Dataset) -> Source:
     sets = (CognateSet(s.id, tuple(word for word in s.words if not word.loan)) for s in dataset.family.sets)
     stocks = Counter(language.family for language in dataset.languages.values() if language.family)
     ancestors = frozenset(language.id for language in dataset.languages.values() if language.proto)
-    return Source(Family(tuple(sets), dataset.family.name), ancestors, max(sorted(stocks), key=stocks.__getitem__, default=dataset.family.name))
+    return Source(
+        Family(tuple(sets), dataset.family.name),
+        ancestors,
+        max(sorted(stocks), key=stocks.__getitem__, default=dataset.family.name),
+    )
 
 
-def split_corpus(datasets: Sequence[Dataset], validation: Sequence[Dataset]) -> tuple[list[Source], list[Source]]:
+def split_corpus(
+    datasets: Iterable[Dataset], validation: Iterable[Dataset]
+) -> tuple[list[Source], list[Source]]:
     """The sources to train on, and those to validate on. No stock is in both.
 
     If none are given for validation, the smallest of three or more stocks is held out.

@@ -72,7 +72,7 @@ class Correspondences:
 
     @cached_property
     def neighbours(self) -> NeighbourIndex:
-        return NeighbourIndex(self.family, self.sites, self.grid)
+        return NeighbourIndex(self.family, self.sites, self.grid, self.candidates[self.labels[:, 0]])
 
     @cached_property
     def phonotactics(self) -> Phonotactics:
@@ -81,10 +81,16 @@ class Correspondences:
 
     def get_own_word(self, set_index: int) -> tuple[str, ...]:
         """The target's word in a training set, or nothing."""
-        word = self.family.sets[set_index].reflexes.get(self.target) if set_index < len(self.family.sets) else None
+        word = (
+            self.family.sets[set_index].reflexes.get(self.target)
+            if set_index < len(self.family.sets)
+            else None
+        )
         return word.sounds if word else ()
 
-    def count(self, cells: np.ndarray, languages: np.ndarray, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def count(
+        self, cells: np.ndarray, languages: np.ndarray, sets: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """How often each candidate stands with each cell's sound, and with any sound of each row's language.
 
         `cells` is queries x rows x columns, `languages` queries x rows, and `sets` has the set of each query.

@@ -22,16 +22,26 @@ def _combinations() -> np.ndarray:
     return np.array([(*c, *[CHANGES] * (len(DEPTHS) - len(c))) for c in [(), *chosen]])
 
 
+def guess_unseen(slots: np.ndarray) -> tuple[np.ndarray, float]:
+    """Share out each slot's chance of an unseen sound among the candidates: a guess beats a hole.
+
+    Also gives the chance that the word has no unseen sound.
+    """
+    probabilities = np.exp(slots, dtype=float)
+    unseen, seen = probabilities[:, UNSEEN], probabilities[:, UNSEEN + 1 :].sum(1)
+    guessed = slots + np.log1p(unseen / (seen + 1e-30)).astype(slots.dtype)[:, None]
+    guessed[:, BLANK], guessed[:, UNSEEN] = slots[:, BLANK], -1e4
+    return guessed, float((1 - unseen).clip(0).prod())
+
+
 def find_words(slots: np.ndarray, count: int) -> dict[tuple[int, ...], np.ndarray]:
     """Up to `count` words spelled by the likeliest paths through the slots, each with its best path."""
-    scores = slots.copy()
-    scores[:, UNSEEN] = -np.inf
-    best, each = scores.argmax(1), np.arange(len(scores))
-    costs = scores[each, best][:, None] - scores
+    best, each = slots.argmax(1), np.arange(len(slots))
+    costs = slots[each, best][:, None] - slots
     costs[each, best] = np.inf
     cheapest = np.argpartition(costs, CHANGES - 1, axis=None)[:CHANGES]
     cheapest = cheapest[costs.ravel()[cheapest].argsort()]
-    places, sounds = np.divmod(cheapest, scores.shape[1])
+    places, sounds = np.divmod(cheapest, slots.shape[1])
 
     sets = _combinations()
     totals = np.append(costs[places, sounds], 0)[sets].sum(1)

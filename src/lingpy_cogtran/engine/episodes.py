@@ -1,7 +1,6 @@
 """Pretraining tasks. An episode is a small family, one target language, and words of it to predict."""
 
 import math
-import os
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +20,7 @@ EXAMPLES = 48  # for each target of an episode
 MIN_WORDS = 15  # that a target shares with its sisters
 MAX_SETS = 900
 MAX_SOUNDS = 16  # longer words are phrases, and slow every batch that they are in
-RESPELLED = float(os.environ.get("X_RESP", 0.6))
+RESPELLED = 0.6  # the share of episodes whose languages are rewritten
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def _draw_subfamily(source: Source, rng: random.Random) -> tuple[list[CognateSet
     ancestors = sorted(source.ancestors.intersection(known))
     choices = ancestors if ancestors and rng.random() < 0.6 else list(known)
     (first,) = rng.choices(choices, [len(known[language]) for language in choices])
-    languages, size = {first: None}, rng.choice([2, 3, 4, 4, 5, 6, 7, 8, 9, 10, 12, 14, MAX_ROWS + 1])
+    languages, size = {first: None}, rng.choice([2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 15, MAX_ROWS + 3])
     for cognates in rng.choices(known[first], k=4 * size):
         language = rng.choice(cognates.words).language
         if len(languages) < size and (language not in source.ancestors or len(languages) == 1):
@@ -91,28 +90,40 @@ def _simulate(source: Source, rng: random.Random) -> Source:
     return Source(simulate_family(lexicon, rng.randint(3, 12), rng), frozenset([PROTO]))
 
 
-def iter_episode(source: Source, inventory: Inventory, rng: random.Random, vary: bool = True) -> Iterator[Example]:
+def iter_episode(
+    source: Source, inventory: Inventory, rng: random.Random, vary: bool = True
+) -> Iterator[Example]:
     sets, languages = _draw_subfamily(source, rng)
     if vary and rng.random() < RESPELLED:
         sets = _respell(sets, languages, rng)
     target = languages[0]
     asked = [cognates for cognates in sets if target in cognates.reflexes and len(cognates.words) > 1]
     regime = rng.random()
-    if target in source.ancestors and regime < 0.6:  # few proto-forms are given, or none
+    if target in source.ancestors and regime < 0.55:  # few proto-forms are given, or none
         given = 0 if regime < 0.25 else _draw_size(2, 150, rng)
-        training = Family(tuple(sets)).hide(target, {cognates.id for cognates in sets} - {s.id for s in asked[:given]})
-        targets, family = [target], Sites(training.sets, inventory)
+        training = Family(tuple(sets)).hide(
+            target, {cognates.id for cognates in sets} - {s.id for s in asked[:given]}
+        )
+        targets, family, count = [target], Sites(training.sets, inventory), 2 * EXAMPLES
     else:
         size = len(sets) if rng.random() < 0.7 else _draw_size(min(40, len(sets)), len(sets), rng)
-        targets, family = [target, rng.choice(languages[1:] or languages)], Sites(sets[:size], inventory)
+        targets, family = [target, *rng.choices(languages, k=2)], Sites(sets[:size], inventory)
+        count = EXAMPLES
     for target in dict.fromkeys(targets):
         asked = [cognates for cognates in sets if target in cognates.reflexes and len(cognates.words) > 1]
-        queries = [draw_query(s, target, rng) for s in rng.sample(asked, min(EXAMPLES, len(asked)))]
+        # Sets with more words are likelier to be drawn: most sets are small, but most questions are about large ones.
+        asked.sort(key=lambda cognates: rng.expovariate(min(len(cognates.words) - 1, 6)))
+        queries = [draw_query(cognates, target, rng) for cognates in asked[:count]]
         yield from encode(queries, Correspondences(family, target))
 
 
 def draw_examples(
-    sources: Sequence[Source], weights: list[float], count: int, simulated: float, inventory: Inventory, rng: random.Random
+    sources: Sequence[Source],
+    weights: list[float],
+    count: int,
+    simulated: float,
+    inventory: Inventory,
+    rng: random.Random,
 ) -> list[Example]:
     """Examples from many episodes, with about the given share from simulated families."""
     examples: list[Example] = []

@@ -58,7 +58,9 @@ class Patterns:
     def find_evidence(self, pattern: Mapping[str, str], sounds: Sounds, left_out: int) -> Evidence:
         family = self.known.family
         theirs = self.columns[[family.find_language(language) for language in pattern]]
-        ours = np.array([family.inventory.ids.get(sound, -1) for sound in pattern.values()], np.int16)[:, None]
+        ours = np.array([family.inventory.ids.get(sound, -1) for sound in pattern.values()], np.int16)[
+            :, None
+        ]
         same = theirs == ours
         sites = np.flatnonzero((same | (theirs == 0)).all(0) & (same & (ours != GAP)).any(0))
         sites = sites[self.known.set_of[sites] != left_out]

@@ -51,13 +51,18 @@ def encode(queries: Sequence[Query], known: Correspondences) -> list[Example]:
     rows = [choose_rows(query, known) for query in queries]
     words = [[query.words[name] for name in names] for query, names in zip(queries, rows, strict=True)]
     computed = iter(align([w for w, q in zip(words, queries, strict=True) if not q.aligned], known.inventory))
-    grids = [frame(w, known.inventory) if q.aligned else next(computed) for w, q in zip(words, queries, strict=True)]
+    grids = [
+        frame(w, known.inventory) if q.aligned else next(computed)
+        for w, q in zip(words, queries, strict=True)
+    ]
 
     examples: dict[int, Example] = {}
     order = sorted(range(len(queries)), key=lambda i: grids[i].shape)
     for start in range(0, len(order), CHUNK):
         chunk = order[start : start + CHUNK]
-        encoded = _encode([grids[i] for i in chunk], [rows[i] for i in chunk], [queries[i] for i in chunk], known)
+        encoded = _encode(
+            [grids[i] for i in chunk], [rows[i] for i in chunk], [queries[i] for i in chunk], known
+        )
         examples.update(zip(chunk, encoded, strict=True))
     return [examples[i] for i in range(len(queries))]
 
@@ -73,7 +78,9 @@ def stack(arrays: Sequence[np.ndarray]) -> np.ndarray:
     return stacked
 
 
-def _encode(grids: list[np.ndarray], rows: list[list[str]], queries: list[Query], known: Correspondences) -> list[Example]:
+def _encode(
+    grids: list[np.ndarray], rows: list[list[str]], queries: list[Query], known: Correspondences
+) -> list[Example]:
     family = known.family
     sets = np.array([family.find_set(query.cogid) for query in queries])
     cells = stack(grids)

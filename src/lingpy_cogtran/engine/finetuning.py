@@ -1,7 +1,6 @@
 """Adapt the pretrained network to one family."""
 
 import copy
-import os
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +19,10 @@ from lingpy_cogtran.methods import Options
 
 ROUND = 48  # steps whose examples are drawn together
 TARGETS_PER_ROUND = 24
-X = dict(rate=1e-3, scale=1.0, share=0.5, mix=0.33)
+TARGET_SHARE = 0.7  # of the examples; the others ask for any language
+RATE = 5e-3
+EMBEDDING_BOOST = 3
+MIN_WORDS = 10
 
 
 def _list_tasks(sites: Sites) -> dict[str, list[CognateSet]]:
@@ -32,11 +34,15 @@ def _list_tasks(sites: Sites) -> dict[str, list[CognateSet]]:
     return tasks
 
 
-def count_steps(words: int, effort: str) -> int:
-    """How long the targets' known words warrant training."""
-    if effort == "fast" or words < 10:
-        return 0
-    return round(X["scale"] * min(1000, 4 * words**0.6))
+def plan(words: int, effort: str) -> tuple[int, int]:
+    """How many copies of the network to tune, and for how many steps, given the targets' known words."""
+    if effort == "fast" or words < MIN_WORDS:
+        return 0, 0
+    steps = min(300, 0.8 * words**0.73)
+    if effort == "normal":
+        return 1, round(steps)
+    longer = min(max(words / 1000, 1), 3)  # small families gain from more copies, but overfit with more steps
+    return int(9 / longer), round(steps * longer)
 
 
 def fine_tune(
@@ -49,19 +55,20 @@ def fine_tune(
     """Tuned copies of the network: none if the effort or the data does not warrant any."""
     tasks = _list_tasks(sites)
     targets = sorted(set(targets).intersection(tasks))
-    steps = count_steps(sum(len(tasks[target]) for target in targets), options.effort)
-    copies = 0 if not steps else 1 if options.effort == "normal" else 4
+    copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort)
     device = pretrained.features.weight.device
 
     def draw_round(count: int, rng: random.Random) -> Iterator[Batch]:
         """Some examples ask for the targets, the others for any language."""
         examples: list[Example] = []
-        asked = round(X["share"] * count)
+        asked = round(TARGET_SHARE * count)
         for languages, size in ((targets, asked), (list(tasks), count - asked)):
             languages = rng.sample(languages, min(len(languages), TARGETS_PER_ROUND))
             drawn = Counter(rng.choices(languages, [len(tasks[language]) for language in languages], k=size))
             for language, n in drawn.items():
-                sets = rng.sample(tasks[language], n, counts=[-(-n // len(tasks[language]))] * len(tasks[language]))
+                sets = rng.sample(
+                    tasks[language], n, counts=[-(-n // len(tasks[language]))] * len(tasks[language])
+                )
                 queries = [draw_query(cognates, language, rng, options.aligned) for cognates in sets]
                 examples += encode(queries, get_correspondences(language))
         return iter_batches(examples, sites.inventory, device, rng)
@@ -72,7 +79,7 @@ def fine_tune(
         for i in range(copies):
             network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
             network.add_languages(len(sites.languages) + 1)
-            trainer = Trainer(network, steps, X["rate"])
+            trainer = Trainer(network, steps, RATE, boost=EMBEDDING_BOOST)
             while trainer.step < steps:
                 for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
                     bar.update()

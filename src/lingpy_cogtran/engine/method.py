@@ -15,7 +15,7 @@ from lingpy_cogtran.engine.checkpoints import SHIPPED, Checkpoint, read_checkpoi
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.evidence import Patterns
 from lingpy_cogtran.engine.examples import Example, encode
-from lingpy_cogtran.engine.finetuning import X, fine_tune
+from lingpy_cogtran.engine.finetuning import fine_tune
 from lingpy_cogtran.engine.fingerprints import find_overlaps
 from lingpy_cogtran.engine.inventory import Inventory
 from lingpy_cogtran.engine.network import Network
@@ -26,6 +26,7 @@ from lingpy_cogtran.methods import Method, Options
 
 CHUNK = 1024  # queries encoded at once
 BATCH_SIZE = 48
+UNTUNED_SHARE = 0.3  # of the say, beside tuned networks, which overfit small families
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
 
@@ -47,7 +48,12 @@ class CognateTransformer(Method):
     @cached_property
     def tuned(self) -> list[Network]:
         """Trained when first needed: words that the family has are predicted by the pretrained network alone."""
-        return fine_tune(self.pretrained.network, self.sites, self.targets, self._get_correspondences, self.options)
+        return fine_tune(
+            self.pretrained.network, self.sites, self.targets, self._get_correspondences, self.options
+        )
+
+    def prepare(self) -> None:
+        _ = self.tuned
 
     def get_caveats(self) -> list[str]:
         if names := find_overlaps(self.family, self.pretrained.corpus):
@@ -90,20 +96,26 @@ class CognateTransformer(Method):
                 slots = self.pretrained.network(batch)
                 if tuned:
                     mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
-                    slots = (X["mix"] * slots + (1 - X["mix"]) * mean).log_softmax(-1)
+                    slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
             for i, rows, count in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True):
                 yield i, np.ascontiguousarray(rows[:count, : len(examples[i].candidates)])
 
 
 def _progress(total: int, shown: bool) -> tqdm:
-    return tqdm(total=total, desc="predicting", leave=False, delay=1, disable=None if shown and total > 1 else True)
+    return tqdm(
+        total=total, desc="predicting", leave=False, delay=1, disable=None if shown and total > 1 else True
+    )
 
 
 def _check(query: Query) -> None:
     words = [word for language, word in query.words.items() if language != query.target]
     if not words or not all(map(without_gaps, words)):
-        raise InputError(f"Nothing to predict {query.target} from: give other languages' words, none of them empty.")
+        raise InputError(
+            f"Nothing to predict {query.target} from: give other languages' words, none of them empty."
+        )
     if query.aligned and len(set(map(len, words))) > 1:
-        raise InputError("The rows of the alignment differ in length: fill them with gaps, or do not ask for aligned.")
+        raise InputError(
+            "The rows of the alignment differ in length: fill them with gaps, or do not ask for aligned."
+        )
     if not query.aligned and any(len(without_gaps(word)) < len(word) for word in words):
         raise InputError("The words have gaps: remove them, or ask for aligned.")

@@ -7,7 +7,9 @@ from lingpy_cogtran.engine.inventory import END, GAP, Inventory
 from lingpy_cogtran.engine.sites import CONTEXTS, SEARCHED, Sites
 
 NEIGHBOURS = 24
-MATCHES = CONTEXTS + 1
+# After the contexts, of which the last tells that the language is there: whether the cell's sound is the
+# neighbour's typical one, and whether at the neighbour the target has the same sound as the language.
+PRESENT, TYPICAL_SOUND, AGREES, MATCHES = range(CONTEXTS - 1, CONTEXTS + 3)
 WINDOW = 1024  # sites compared with each column, so that a look-up takes the same time in any family
 # Points for a language with the same sound, class, left and right neighbour, and what its presence costs.
 POINTS = np.array([3, 1, 1, 1], np.int8)
@@ -32,8 +34,8 @@ def _find_typical(contexts: np.ndarray, inventory: Inventory) -> tuple[np.ndarra
 class NeighbourIndex:
     """Sites in phonetic order. A column is compared with the sites in a window around its own place."""
 
-    def __init__(self, family: Sites, sites: np.ndarray, grid: np.ndarray) -> None:
-        self.family = family
+    def __init__(self, family: Sites, sites: np.ndarray, grid: np.ndarray, answers: np.ndarray) -> None:
+        self.family, self.answers = family, answers
         contexts = family.get_contexts(sites[:, None], np.arange(grid.shape[1]))[..., :SEARCHED]
         contexts = contexts * (grid > 0)[..., None]
         keys, typical = _find_typical(contexts, family.inventory)
@@ -45,7 +47,9 @@ class NeighbourIndex:
         self._typical = sliding_window_view(self.typical, self.window)
         self._sets = sliding_window_view(family.set_of[self.sites].astype(np.int32), self.window)
 
-    def find(self, contexts: np.ndarray, languages: np.ndarray, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def find(
+        self, contexts: np.ndarray, languages: np.ndarray, sets: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The neighbours of some columns, and in what each agrees with each row; no agreement if there is none.
 
         `contexts` is columns x rows x contexts, `languages` columns x rows, and `sets` has the sets to leave out.
@@ -68,12 +72,15 @@ class NeighbourIndex:
         scores[self._sets[starts] == sets[:, None]] = -1000
         # The place in the window breaks ties.
         size = min(NEIGHBOURS, self.window)
-        best = np.partition(scores * WINDOW + np.arange(self.window, dtype=np.int32), -size, axis=1)[:, -size:]
+        best = np.partition(scores * WINDOW + np.arange(self.window, dtype=np.int32), -size, axis=1)[
+            :, -size:
+        ]
         best.sort(axis=1)
         places = starts[:, None] + best % WINDOW
         found[:, :size] = self.order[places]
         theirs = self.family.get_contexts(self.sites[places][..., None], languages[:, None])
         matches[:, :size, :, :CONTEXTS] = theirs == contexts[:, None]
-        matches[:, :size, :, CONTEXTS] = self.typical[places][..., None] == contexts[:, None, :, 0]
+        matches[:, :size, :, AGREES] = theirs[..., 0] == self.answers[found[:, :size, None]]
+        matches[:, :size, :, TYPICAL_SOUND] = self.typical[places][..., None] == contexts[:, None, :, 0]
         matches[:, :size][best < -900 * WINDOW] = False
         return found, matches

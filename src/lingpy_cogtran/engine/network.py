@@ -15,7 +15,7 @@ from lingpy_cogtran.engine.batches import Batch
 from lingpy_cogtran.engine.correspondences import BLANK, SLOTS
 from lingpy_cogtran.engine.examples import CANDIDATE_TRAITS, ROW_TRAITS
 from lingpy_cogtran.engine.inventory import FEATURE_BUCKETS
-from lingpy_cogtran.engine.neighbours import MATCHES
+from lingpy_cogtran.engine.neighbours import AGREES, MATCHES, PRESENT
 
 VOTES = 5
 STATISTICS = 7
@@ -24,9 +24,10 @@ IMPOSSIBLE = -1e4
 
 @dataclass(frozen=True)
 class Shape:
-    width: int = 64
+    width: int = 80
     layers: int = 3
     heads: int = 4
+    recalls: int = 2  # the first layers, which are each followed by a look at the precedents
 
 
 def weigh_counts(batch: Batch) -> tuple[Tensor, Tensor]:
@@ -64,15 +65,16 @@ class Precedents(nn.Module):
         self.weights = nn.Linear(shape.width, shape.heads * MATCHES)
         self.narrow = nn.Linear(shape.width, shape.width // 4, bias=False)
         self.summary = nn.Linear(shape.heads * (SLOTS * (shape.width // 4 + 1) + 3), shape.width)
+        self.agreement = nn.Linear(3 * shape.heads, shape.width, bias=False)
         with torch.no_grad():  # start by trusting the same sound, in more or less of the same context
             self.weights.weight *= 0.3
             bias = self.weights.bias.view(shape.heads, MATCHES)
-            bias[:] = torch.linspace(0, 0.6, shape.heads)[:, None]
+            bias[:] = torch.linspace(0, 0.45, shape.heads)[:, None]
             bias[:, 0] = 2
-            bias[:, -2] = -0.7 * bias.sum(1)
+            bias[:, PRESENT] = -0.7 * bias.sum(1)
 
     def forward(self, cells: Tensor, candidates: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        """A summary of each column's precedents (B C D), and their shares of the candidates (B C S H V)."""
+        """What the precedents tell the target and each cell (B C R+1 D), and their shares of the candidates (B C S H V)."""
         B, C, R, _ = cells.shape
         rows = (batch.cells[:, :, 0] > 0).sum(1)[:, None, None, None]
         weights = self.weights(self.norm(cells)).view(B, C, R, self.heads, MATCHES).transpose(2, 3).flatten(3)
@@ -86,7 +88,15 @@ class Precedents(nn.Module):
         sounds = (shares.flatten(1, 3) @ self.narrow(candidates)).view(B, C, -1)
         confidence = [shares.square().sum(-1).flatten(2), attention.sum(-1), attention.square().sum(-1)]
         confidence.append(F.softplus(scores.logsumexp(-1)) / 5)
-        return self.summary(torch.cat([sounds, *confidence], -1)), shares
+        summary = self.summary(torch.cat([sounds, *confidence], -1))[:, :, None]
+        # How often, among these precedents, the target simply has the sound of each row's language.
+        by_row = (attention @ matches).view(B, C, self.heads, R, MATCHES).transpose(2, 3)
+        agreement = [
+            by_row[..., AGREES] / (by_row[..., PRESENT] + 0.05),
+            by_row[..., PRESENT],
+            by_row[..., 0],
+        ]
+        return summary + F.pad(self.agreement(2 * torch.cat(agreement, -1) - 1), (0, 0, 1, 0)), shares
 
 
 class Network(nn.Module):
@@ -100,7 +110,7 @@ class Network(nn.Module):
         self.statistics = nn.Linear(STATISTICS + ROW_TRAITS, D)
         self.target = nn.Linear(D + 1, D)
         self.layers = nn.ModuleList(create_layer(D, shape.heads) for _ in range(shape.layers))
-        self.precedents = Precedents(shape)
+        self.precedents = nn.ModuleList(Precedents(shape) for _ in range(shape.recalls))
         self.norm = nn.LayerNorm(D)
         self.readout = nn.Sequential(nn.Linear(2 * D, 2 * D), nn.GELU())
         self.slots = nn.Linear(2 * D, SLOTS * D)
@@ -142,11 +152,11 @@ class Network(nn.Module):
         # fair-esm wants R C B D. The target's row comes first.
         x = torch.cat([target[:, :, None], cells], 2).permute(2, 1, 0, 3).contiguous()
         padding = torch.cat([batch.cells[:, :1], batch.cells], 1) == 0
-        x = self.layers[0](x, self_attn_padding_mask=padding)
-        summary, shares = self.precedents(x[1:].permute(2, 1, 0, 3), candidates, batch)
-        x = x + summary.transpose(0, 1)
-        for layer in self.layers[1:]:
+        for i, layer in enumerate(self.layers):
             x = layer(x, self_attn_padding_mask=padding)
+            if i < len(self.precedents):
+                update, shares = self.precedents[i](x[1:].permute(2, 1, 0, 3), candidates, batch)
+                x = x + update.permute(2, 1, 0, 3)
         x = self.norm(x).permute(2, 1, 0, 3)
         cells = x[:, :, 1:]
         columns = self.readout(torch.cat([x[:, :, 0], (cells * present).sum(2) / rows], -1))
@@ -156,6 +166,13 @@ class Network(nn.Module):
         gates = self.cell_gates(cells).view(B, C, R, SLOTS, VOTES).transpose(2, 3).flatten(3)
         logits = logits.view(B, C, SLOTS, -1) + gates @ votes.flatten(2, 3) * rows.rsqrt()[..., None]
         gates = self.precedent_gates(columns).view(B, C, SLOTS, -1)
-        logits = logits + (gates[..., None, :-1] @ torch.cat([shares, (50 * shares).log1p() / 2], 3))[:, :, :, 0]
+        logits = (
+            logits + (gates[..., None, :-1] @ torch.cat([shares, (50 * shares).log1p() / 2], 3))[:, :, :, 0]
+        )
         logits[..., BLANK] += gates[..., -1]
-        return logits.flatten(1, 2).masked_fill(batch.candidates[:, None] == 0, IMPOSSIBLE).float().log_softmax(-1)
+        return (
+            logits.flatten(1, 2)
+            .masked_fill(batch.candidates[:, None] == 0, IMPOSSIBLE)
+            .float()
+            .log_softmax(-1)
+        )

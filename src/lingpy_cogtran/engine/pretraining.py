@@ -29,9 +29,15 @@ WEIGHT_DECAY = 0.03
 @dataclass(frozen=True)
 class Schedule:
     steps: int
-    rate: float = 2.5e-3
+    rate: float = 3e-3
     simulated: float = 0.3  # the share of examples from simulated families
     interval: int = 200  # steps between checkpoints; the examples of an interval are shuffled together
+
+    def __post_init__(self) -> None:
+        if not (self.steps > 0 and self.rate > 0 and 0 < self.interval <= 2000 and 0 <= self.simulated <= 1):
+            raise InputError(
+                "Give steps and a rate above 0, an interval up to 2000, and a simulated share from 0 to 1."
+            )
 
 
 def pretrain(
@@ -46,7 +52,9 @@ def pretrain(
     """Write new weights to `output`, from scratch or from `options.pretrained`. A killed run resumes."""
     weights = weigh_sources(sources)
     if not any(weights):
-        raise InputError("No language shares enough cognate sets with another to pretrain on: add larger datasets.")
+        raise InputError(
+            "No language shares enough cognate sets with another to pretrain on: add larger datasets."
+        )
     checkpoints.check_destination(output)
     progress_file = output.with_name(f"{output.name}.checkpoint")
     corpus = {source.family.name: get_fingerprint(source.family) for source in sources}
@@ -70,7 +78,11 @@ def pretrain(
             if rank == 0:
                 report(f"Resuming at step {trainer.step} from {progress_file}.")
         validation = _draw_validation(held_out, device) if rank == 0 else []
-        with tqdm(total=schedule.steps, initial=trainer.step, disable=None if options.progress and not rank else True) as bar:
+        with tqdm(
+            total=schedule.steps,
+            initial=trainer.step,
+            disable=None if options.progress and not rank else True,
+        ) as bar:
             while trainer.step < schedule.steps:
                 rng, inventory = random.Random(f"{options.seed} {rank} {trainer.step}"), Inventory()
                 count = BATCH_SIZE * min(schedule.interval, schedule.steps - trainer.step)
@@ -79,9 +91,15 @@ def pretrain(
                 for loss in trainer.iter_losses(iter_batches(examples, inventory, device, rng)):
                     losses.append(loss)
                     bar.update()
+                if not all(parameter.isfinite().all() for parameter in trainer.parameters):
+                    raise InputError(
+                        f"Training diverged by step {trainer.step}: start again with a lower --rate."
+                    )
                 if rank == 0:
                     _save_progress(progress_file, run, network, trainer)
-                    report(f"step {trainer.step}: training loss {torch.stack(losses).mean():.3f}{_validate(network, validation)}")
+                    report(
+                        f"step {trainer.step}: training loss {torch.stack(losses).mean():.3f}{_validate(network, validation)}"
+                    )
         if rank == 0:
             record = {"schedule": run["schedule"], "seed": options.seed}
             checkpoints.write_checkpoint(Checkpoint(network, start.corpus | corpus, record), output)
@@ -109,7 +127,9 @@ def _draw_validation(held_out: Sequence[Source], device: torch.device) -> list[B
     rng, inventory = random.Random(0), Inventory()
     usable = [source for source in held_out if source.sets_by_language]
     episodes = (usable * VALIDATION_EPISODES)[: max(VALIDATION_EPISODES, len(usable))]
-    examples = [example for source in episodes for example in iter_episode(source, inventory, rng, vary=False)]
+    examples = [
+        example for source in episodes for example in iter_episode(source, inventory, rng, vary=False)
+    ]
     return list(iter_batches(examples, inventory, device, rng)) if examples else []
 
 
@@ -122,9 +142,9 @@ def _validate(network: Network, batches: list[Batch]) -> str:
 
 
 def _save_progress(path: Path, run: dict, network: Network, trainer: Trainer) -> None:
-    states = trainer.optimizer.state_dict()["state"]
-    tensors = {f"optimizer.{i}.{name}": value for i, state in states.items() for name, value in state.items()}
-    checkpoints.write_checkpoint(Checkpoint(network, run["corpus"], {"run": run, "step": trainer.step}, tensors), path)
+    checkpoints.write_checkpoint(
+        Checkpoint(network, run["corpus"], {"run": run, "step": trainer.step}, trainer.get_state()), path
+    )
 
 
 def _resume(path: Path, run: dict, network: Network, trainer: Trainer) -> None:
@@ -133,6 +153,4 @@ def _resume(path: Path, run: dict, network: Network, trainer: Trainer) -> None:
         raise InputError(f"{path} is from a run with other datasets or settings: repeat those, or delete it.")
     with checkpoints.refusing_damage(path):
         network.load_state_dict(saved.network.state_dict())
-        states = {i: checkpoints.under_prefix(f"optimizer.{i}", saved.tensors) for i in range(len(trainer.parameters))}
-        trainer.optimizer.load_state_dict(trainer.optimizer.state_dict() | {"state": states})
-        trainer.step = saved.record["step"]
+        trainer.set_state(saved.record["step"], saved.tensors)

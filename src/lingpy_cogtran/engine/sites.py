@@ -6,10 +6,10 @@ import numpy as np
 
 from lingpy_cogtran.cognates import CognateSet, own_alignment
 from lingpy_cogtran.engine.alignment import align, frame
-from lingpy_cogtran.engine.inventory import END, GAP, OTHER, START, Inventory
+from lingpy_cogtran.engine.inventory import END, GAP, MAX_SOUNDS, OTHER, START, Inventory
 
 # What `get_contexts` tells of a cell. The first four are what the search for similar sites compares.
-CONTEXTS = 12
+CONTEXTS = 15
 SEARCHED = 4
 
 
@@ -19,13 +19,29 @@ def get_contexts(cells: np.ndarray, inventory: Inventory) -> np.ndarray:
     sounds = cells[real]
     here = real.cumsum() - 1
     word = (sounds == START).cumsum()[here] - 1
-    start, end = np.flatnonzero(sounds == START)[word], np.flatnonzero(sounds == END)[word]
+    starts = np.flatnonzero(sounds == START)
+    start, end = starts[word], np.flatnonzero(sounds == END)[word]
     before, after = here - real, here + 1
-    places = np.stack([before, after, before - 1, after + 1, start + 1, end - 1])
+    nuclei = np.concatenate([[-1], np.flatnonzero(inventory.vowels[sounds]), [len(sounds)]])
+    vowel_before = nuclei[np.searchsorted(nuclei, np.maximum(before, 0), "right") - 1]
+    vowel_after = nuclei[np.searchsorted(nuclei, after)]
+    places = np.stack([before, after, before - 1, after + 1, start + 1, end - 1, vowel_before, vowel_after])
     left, right, *farther = sounds[np.minimum(np.maximum(places, start), end)]
     classes = inventory.classes
     vowels = 1 + inventory.vowels[left] + 2 * inventory.vowels[right]
-    columns = [cells, classes[cells], left, right, classes[left], classes[right], *farther, vowels, cells > 0]
+    whole = 1 + np.add.reduceat(inventory.hashes[sounds], starts)[word] % MAX_SOUNDS if len(starts) else cells
+    columns = [
+        cells,
+        classes[cells],
+        left,
+        right,
+        classes[left],
+        classes[right],
+        *farther,
+        vowels,
+        whole,
+        cells > 0,
+    ]
     return np.stack(columns, 1).astype(np.int16)
 
 

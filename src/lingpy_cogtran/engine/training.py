@@ -29,7 +29,7 @@ def get_device(name: str | None) -> torch.device:
 def draw_query(cognates: CognateSet, target: str, rng: random.Random, aligned: bool = False) -> Query:
     """Ask for the target's word, with some of its sisters dropped at random. The answer is the hypothesis."""
     query = cognates.query(target, aligned)
-    rate = rng.uniform(0, MAX_DROPPED)
+    rate = rng.uniform(-MAX_DROPPED / 2, MAX_DROPPED)
     kept = [language for language in query.words if rng.random() >= rate] or [rng.choice(list(query.words))]
     words = {language: query.words[language] for language in kept}
     return Query(target, words, query.cogid, query.aligned, (cognates.reflexes[target].sounds,))
@@ -46,32 +46,89 @@ def iter_batches(
 def get_loss(network: nn.Module, batch: Batch) -> Tensor:
     """The negative log likelihood of the answers, over all ways to put their sounds in the slots (CTC)."""
     slots = network(batch).transpose(0, 1)
-    loss = F.ctc_loss(slots, batch.answer, batch.slot_counts, batch.answer_lengths, 0, "sum", zero_infinity=True)
+    loss = F.ctc_loss(
+        slots, batch.answer, batch.slot_counts, batch.answer_lengths, 0, "sum", zero_infinity=True
+    )
     return loss / BATCH_SIZE
 
 
-class Trainer:
-    """AdamW, with a learning rate that warms up and then falls linearly to zero."""
+class Muon(torch.optim.Optimizer):
+    """Momentum with orthogonalised updates (Jordan et al. 2024), batched over matrices of one shape.
 
-    def __init__(self, network: nn.Module, steps: int, rate: float, decay: float = 0.0) -> None:
+    torch's own works in bfloat16, a matrix at a time, which costs more than the step itself on most CPUs.
+    """
+
+    def __init__(self, matrices: Sequence[Tensor], decay: float) -> None:
+        shapes = dict.fromkeys(matrix.shape for matrix in matrices)
+        groups = [{"params": [matrix for matrix in matrices if matrix.shape == shape]} for shape in shapes]
+        super().__init__(groups, {"lr": 0.0, "weight_decay": decay})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            matrices = group["params"]
+            gradients = torch.stack([matrix.grad for matrix in matrices])
+            momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))
+            update = gradients.lerp(momentum.lerp_(gradients, 0.05), 0.95)
+            tall = update.shape[1] > update.shape[2]
+            x = F.normalize(update.mT if tall else update, dim=(1, 2))  # type: ignore[arg-type]
+            for _ in range(5):  # Newton-Schulz
+                gram = x @ x.mT
+                x = torch.baddbmm(
+                    x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
+                )
+            size = group["lr"] * 0.2 * max(update.shape[1:]) ** 0.5  # as large as a step of AdamW
+            for matrix, change in zip(matrices, x.mT if tall else x, strict=True):
+                matrix.mul_(1 - group["lr"] * group["weight_decay"]).sub_(change, alpha=size)
+
+
+class Trainer:
+    """Muon for the matrices and AdamW for the rest, at a rate that warms up and then falls linearly to zero.
+
+    `boost` multiplies the rate of the embeddings.
+    """
+
+    def __init__(
+        self, network: nn.Module, steps: int, rate: float, decay: float = 0.0, boost: float = 1.0
+    ) -> None:
         self.network, self.steps, self.rate, self.step = network, steps, rate, 0
         self.parameters = list(network.parameters())
+        matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
+        rest = [p for p in self.parameters if not any(p is matrix for matrix in matrices)]
         groups = [
-            {"params": [p for p in self.parameters if p.dim() > 1], "weight_decay": decay},
-            {"params": [p for p in self.parameters if p.dim() <= 1], "weight_decay": 0.0},
+            {"params": [p for p in rest if p.dim() > 1], "weight_decay": decay, "boost": boost},
+            {"params": [p for p in rest if p.dim() <= 1], "weight_decay": 0.0},
         ]
-        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.optimizers = [Muon(matrices, decay), torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)]
 
     def iter_losses(self, batches: Iterable[Batch]) -> Iterator[Tensor]:
         """Take a step on each batch, until the steps are used up."""
         for _, batch in zip(range(self.step, self.steps), batches, strict=False):
-            warm_up = min(200, 0.1 * self.steps)
-            for group in self.optimizer.param_groups:
-                group["lr"] = self.rate * min(1, (self.step + 1) / warm_up) * (1 - self.step / self.steps)
-            self.optimizer.zero_grad()
+            warm_up = min(1, (self.step + 1) / min(200, 0.1 * self.steps))
+            self.network.zero_grad()
             loss = get_loss(self.network, batch)
             loss.backward()
             nn.utils.clip_grad_norm_(self.parameters, 3.0, foreach=True)
-            self.optimizer.step()
+            for optimizer in self.optimizers:
+                for group in optimizer.param_groups:
+                    group["lr"] = self.rate * group.get("boost", 1) * warm_up * (1 - self.step / self.steps)
+                optimizer.step()
             self.step += 1
             yield loss.detach()
+
+    def get_state(self) -> dict[str, Tensor]:
+        return {
+            f"{k}.{i}.{name}": value
+            for k, optimizer in enumerate(self.optimizers)
+            for i, state in optimizer.state_dict()["state"].items()
+            for name, value in state.items()
+        }
+
+    def set_state(self, step: int, tensors: dict[str, Tensor]) -> None:
+        states: list[dict[int, dict[str, Tensor]]] = [{} for _ in self.optimizers]
+        for key, value in tensors.items():
+            k, i, name = key.split(".")
+            states[int(k)].setdefault(int(i), {})[name] = value
+        for optimizer, state in zip(self.optimizers, states, strict=True):
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+        self.step = step

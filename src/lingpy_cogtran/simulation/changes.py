@@ -141,8 +141,29 @@ i u e o > j w j w / _ V
 a ə > ∅ / _ V
 a e i o u > a.ʔ e.ʔ i.ʔ o.ʔ u.ʔ / _ #
 """
-TONES = ["⁵⁵", "⁴⁴", "³³", "²²", "¹¹", "³⁵", "²⁴", "¹³", "⁵¹", "⁵³", "⁴²", "³¹", "²¹", "²¹³", "⁴⁵", "⁵", "³", "²"]
-_LAWS = [[SoundLaw.from_text(line) for line in text.strip().splitlines()] for text in (CONSONANT_LAWS, VOWEL_LAWS)]
+TONES = [
+    "⁵⁵",
+    "⁴⁴",
+    "³³",
+    "²²",
+    "¹¹",
+    "³⁵",
+    "²⁴",
+    "¹³",
+    "⁵¹",
+    "⁵³",
+    "⁴²",
+    "³¹",
+    "²¹",
+    "²¹³",
+    "⁴⁵",
+    "⁵",
+    "³",
+    "²",
+]
+_LAWS = [
+    [SoundLaw.from_text(line) for line in text.strip().splitlines()] for text in (CONSONANT_LAWS, VOWEL_LAWS)
+]
 
 
 def group_sounds(inventory: Collection[str]) -> dict[str, frozenset[str]]:
@@ -193,5 +214,9 @@ def _draw_tone_law(groups: dict[str, frozenset[str]], rng: random.Random) -> Sou
     law = SoundLaw({tone: (rng.choice(TONES),) for tone in sorted(groups["T"]) if rng.random() < 0.6})
     voiced = frozenset(c for c in groups["C"] if c[0] in "bdgzvʒɣɦmnŋɲlrwj")
     aspirated = frozenset(c for c in groups["C"] if "ʰ" in c or c[0] in "sxhʃf")
-    split = [replace(law, initial=voiced), replace(law, initial=aspirated), replace(law, left=frozenset("ptkʔ"))]
+    split = [
+        replace(law, initial=voiced),
+        replace(law, initial=aspirated),
+        replace(law, left=frozenset("ptkʔ")),
+    ]
     return rng.choice([law, *split])

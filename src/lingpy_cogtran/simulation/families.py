@@ -51,7 +51,9 @@ def simulate_family(lexicon: Sequence[Sounds], daughters: int, rng: random.Rando
     living = [_descend(list(lexicon), rng.uniform(0, depth), 0, rng)]
     while len(living) < daughters:
         parent = living.pop(rng.choice([0, 0, rng.randrange(len(living))]))
-        living += [_descend(parent, rng.uniform(0.3, 1.5) * depth, noise, rng) for _ in range(rng.choice([2, 2, 3]))]
+        living += [
+            _descend(parent, rng.uniform(0.3, 1.5) * depth, noise, rng) for _ in range(rng.choice([2, 2, 3]))
+        ]
     coverage = rng.uniform(0.4, 1)
     languages = {f"L{i}": (words, rng.uniform(coverage - 0.25, 1)) for i, words in enumerate(living)}
     sets = []
@@ -77,7 +79,9 @@ def _descend(words: list[Sounds], laws: float, noise: float, rng: random.Random)
         word, place = words[i], rng.randrange(len(words[i]))
         kin = next((group for group in groups if word[place] in group), word)
         options = [(*word[:place], rng.choice(kin), *word[place + 1 :])] * 4
-        words[i] = rng.choice([*options, word[:place] + word[place + 1 :] or word, word + affix, affix + word])
+        words[i] = rng.choice(
+            [*options, word[:place] + word[place + 1 :] or word, word + affix, affix + word]
+        )
     if rng.random() < 0.1 and not groups[1]:  # one ending gives way to another
         last = rng.choice(words)[-1]
         words = [word[:-1] + affix if word[-1] == last else word for word in words]

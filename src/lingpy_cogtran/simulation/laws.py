@@ -27,7 +27,9 @@ class SoundLaw:
         left, _, right = environment.partition("_")
         if len(results) == 1:
             results *= len(sources)
-        changes = {s: () if r == NOTHING else tuple(r.split(".")) for s, r in zip(sources, results, strict=True)}
+        changes = {
+            s: () if r == NOTHING else tuple(r.split(".")) for s, r in zip(sources, results, strict=True)
+        }
         return cls(changes, frozenset(left.split()), frozenset(right.split()))
 
     def apply(self, word: Sounds) -> Sounds:

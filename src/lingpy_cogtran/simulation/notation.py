@@ -20,7 +20,9 @@ def respell(words: Sequence[Sounds], rng: random.Random) -> list[Sounds]:
     spellings = {tone: rng.choice(TONES) for tone in filter(is_tone, inventory)} if rng.random() < 0.4 else {}
     for sound in rng.sample(inventory, min(len(inventory), rng.choice([0, 0, 1, 3]))):
         if sound.isalpha():
-            spellings[sound] = rng.choice([sound + rng.choice(_MARKS), sound.upper(), chr(rng.randrange(0x430, 0x450))])
+            spellings[sound] = rng.choice(
+                [sound + rng.choice(_MARKS), sound.upper(), chr(rng.randrange(0x430, 0x450))]
+            )
     words = [tuple(spellings.get(sound, sound) for sound in word) for word in words]
     return list(map(_join_diphthongs, words) if rng.random() < 0.15 else words)
 

@@ -1,0 +1,57 @@
+"""
+Pretrain the network by masked-word prediction on any datasets.
+
+A killed run resumes when it is started again. Under torchrun, the processes share the work.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from lingpy_cogtran import cli_util
+from lingpy_cogtran.methods import Options
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("datasets", metavar="DATASET", nargs="+", help="datasets with cognate judgements")
+    parser.add_argument("--output", metavar="FILE", type=Path, required=True, help="the weights to write")
+    parser.add_argument(
+        "--validate",
+        metavar="DATASET",
+        nargs="+",
+        default=[],
+        help="datasets whose families are held out; else the smallest of three or more families",
+    )
+    parser.add_argument(
+        "--pretrained", metavar="FILE", help="weights to start from, or 'shipped'; else from scratch"
+    )
+    parser.add_argument("--steps", type=int, default=10_000, help="batches of 32 words per process")
+    parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
+    parser.add_argument("--simulated", type=float, default=0.3, help="the share of simulated families")
+    parser.add_argument("--interval", type=int, default=200, help="steps between checkpoints")
+    parser.add_argument("--seed", type=int, default=0, help="of the first weights and of the examples")
+    parser.add_argument("--device", help="cpu or cuda; else CUDA if there is one")
+
+
+@cli_util.command
+def run(args: Namespace) -> None:
+    from lingpy_cogtran.engine.checkpoints import SHIPPED
+    from lingpy_cogtran.engine.corpus import split_corpus
+    from lingpy_cogtran.engine.pretraining import Schedule, pretrain
+    from lingpy_cogtran.formats.load import read_dataset
+
+    schedule = Schedule(args.steps, args.rate, args.simulated, args.interval)
+    start = SHIPPED if args.pretrained == "shipped" else args.pretrained
+    datasets, validation = (
+        (read_dataset(spec, seed=args.seed) for spec in specs) for specs in (args.datasets, args.validate)
+    )
+    sources, held_out = split_corpus(datasets, validation)
+    for role, group in (("Training on", sources), ("Held out", held_out)):
+        print(f"{role}: {', '.join(source.family.name for source in group) or 'nothing'}.", flush=True)
+    pretrain(
+        sources,
+        held_out,
+        args.output,
+        schedule,
+        Options(seed=args.seed, device=args.device, pretrained=start, progress=True),
+    )
+    print(f"The weights are in {args.output}. Use them with --pretrained.")

@@ -1,0 +1,115 @@
+import logging
+import random
+
+import pytest
+import torch
+from cldfbench.__main__ import main
+
+from lingpy_cogtran import InputError, Options, create_method
+from lingpy_cogtran.engine.checkpoints import read_checkpoint
+from lingpy_cogtran.engine.corpus import split_corpus
+from lingpy_cogtran.engine.episodes import Source
+from lingpy_cogtran.engine.network import Shape
+from lingpy_cogtran.engine.pretraining import Schedule, pretrain
+from lingpy_cogtran.formats.load import read_dataset
+from lingpy_cogtran.simulation import EXAMPLE_PROTO, example_family
+from lingpy_cogtran.simulation.families import draw_lexicon, simulate_family
+
+SMALL = Shape(width=16, layers=2, heads=2, recalls=1)
+
+
+def simulate(seed):
+    rng = random.Random(seed)
+    return simulate_family(draw_lexicon(80, rng), 3, rng)
+
+
+def write_table(path, family):
+    rows = [
+        [s.id, *(" ".join(s.reflexes[x].sounds) if x in s.reflexes else "" for x in family.languages)]
+        for s in family.sets
+    ]
+    path.write_text(
+        "".join("\t".join(row) + "\n" for row in [["COGID", *family.languages], *rows]), encoding="utf-8"
+    )
+    return str(path)
+
+
+def test_pretraining_from_scratch_serves_a_new_family(tmp_path):
+    lines, sources = [], [Source(simulate(seed)) for seed in range(3)]
+    schedule = Schedule(60, rate=0.01, simulated=0, interval=20)
+    pretrain(
+        sources, [Source(example_family())], tmp_path / "weights", schedule, Options(), SMALL, lines.append
+    )
+    losses = [float(line.split()[-1]) for line in lines]
+    assert losses[-1] < 0.9 * losses[0]
+    family = example_family(3)
+    method = create_method(Options(effort="fast", pretrained=tmp_path / "weights")).fit(family)
+    predictions = method.predict([s.query(EXAMPLE_PROTO) for s in family.sets])
+    assert (
+        sum(
+            p.sounds == s.reflexes[EXAMPLE_PROTO].sounds
+            for p, s in zip(predictions, family.sets, strict=True)
+        )
+        > 90
+    )
+
+
+def test_a_killed_run_resumes_to_the_same_weights(tmp_path):
+    def run(name, report, steps=6):
+        pretrain(
+            [Source(simulate(0))],
+            [],
+            tmp_path / name,
+            Schedule(steps, interval=3),
+            Options(device="cpu"),
+            SMALL,
+            report,
+        )
+        return read_checkpoint(tmp_path / name).network.state_dict()
+
+    def kill(line):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run("resumed", kill)
+    with pytest.raises(InputError, match="other datasets or settings"):
+        run("resumed", print, steps=9)
+    lines = []
+    resumed, whole = run("resumed", lines.append), run("whole", print)
+    assert lines[0].startswith("Resuming at step 3")
+    assert all(torch.equal(resumed[name], whole[name]) for name in whole)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "whole"]
+
+
+def test_the_command_holds_a_family_out_and_continues_from_given_weights(tmp_path, capsys):
+    tables = [write_table(tmp_path / f"family{seed}.tsv", simulate(seed)) for seed in range(3)]
+    arguments = ["--output", str(tmp_path / "weights"), "--steps", "2", "--pretrained", "shipped"]
+    assert not main(["--no-config", "cogtran.pretrain", *tables, *arguments], log=logging.getLogger(__name__))
+    assert "held-out loss" in capsys.readouterr().out
+    corpus = read_checkpoint(tmp_path / "weights").corpus
+    assert sum(name.startswith("family") for name in corpus) == 2 and "tuled" in corpus
+    assert (
+        main(
+            ["--no-config", "cogtran.pretrain", *tables, "--output", tables[0]],
+            log=logging.getLogger(__name__),
+        )
+        == 1
+    )
+    assert "no model of ours" in capsys.readouterr().err
+
+
+def test_no_family_is_both_trained_and_validated_on():
+    example = read_dataset("example")
+    with pytest.raises(InputError, match="held out"):
+        split_corpus([example], [example])
+
+
+def test_the_shipped_weights_are_small_and_from_permitted_data_only(shared):
+    from lingpy_cogtran.engine.checkpoints import SHIPPED
+
+    rows = [
+        line.split("\t") for line in (shared / "cldf" / "INDEX.tsv").read_text(encoding="utf-8").splitlines()
+    ]
+    permitted = {row[0] for row in rows if row[rows[0].index("PRETRAIN")] == "yes"}
+    assert set() < set(read_checkpoint(SHIPPED).corpus) <= permitted
+    assert SHIPPED.stat().st_size < 8_000_000

@@ -1,0 +1,187 @@
+import json
+import pickle
+from functools import partial
+
+import pytest
+import safetensors
+import safetensors.torch
+import torch
+from sklearn.svm import SVC
+
+from lingpy_cogtran import InputError, TransformerReconstructor
+from lingpy_cogtran.engine.checkpoints import FORMAT, SHIPPED
+from lingpy_cogtran.quiet import lingpy, silenced
+from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
+from lingpy_cogtran.simulation import example_family
+
+with silenced():
+    from lingrex.reconstruct import PatternReconstructor, ReconstructionBase, transform_alignment
+
+WORDS, LANGUAGES = (
+    [["tʃ", "i", "f", "o"], ["k", "i", "b", "o"], ["ʔ", "i", "p", "a", "u"]],
+    ["North", "East", "Island"],
+)
+ANSWER = ["k", "i", "p", "o"]
+
+
+def get_rows(sets=60):
+    rows = [["doculect", "concept", "form", "tokens", "cogids"]]
+    for s in example_family().sets[:sets]:
+        rows += [[w.language, w.concept, "".join(w.sounds), list(w.sounds), [int(s.id)]] for w in s.words]
+    return dict(enumerate(rows))
+
+
+def fit(infile=None, aligned=False, effort="fast", **keywords):
+    reconstructor = TransformerReconstructor(infile or get_rows(), PROTO, effort=effort, **keywords)
+    reconstructor.fit(aligned=aligned)
+    return reconstructor
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return fit()
+
+
+@pytest.fixture(scope="module")
+def tuned():
+    return fit(effort="normal")
+
+
+@pytest.mark.parametrize("Reconstructor", [PatternReconstructor, TransformerReconstructor])
+def test_one_script_runs_with_either_class(Reconstructor, shared):
+    wordlist = Reconstructor(str(shared / "wordlists" / "hillburmish.tsv"), "ProtoBurmish", ref="cogids")
+    wordlist.fit(clf=SVC(kernel="linear"), onehot=True, func=partial(transform_alignment, position=True))
+    msa = wordlist.msa["cogids"][665]
+    rows = [
+        (row, taxon)
+        for row, taxon in zip(msa["alignment"], msa["taxa"], strict=True)
+        if taxon != wordlist.target
+    ]
+    assert wordlist.predict([row for row, _ in rows], [taxon for _, taxon in rows]) == ["ŋ", "a", "¹"]
+    assert wordlist.width == 9
+
+
+def test_a_path_a_dict_and_a_wordlist_give_one_result(fitted, tmp_path):
+    wordlist = lingpy.Wordlist(get_rows())
+    wordlist.output("tsv", filename=str(tmp_path / "words"), prettify=False)
+    expected = fitted.predict_ranked(WORDS, LANGUAGES)
+    assert list(expected.sounds) == fitted.predict(WORDS, LANGUAGES) == ANSWER
+    assert isinstance(fitted, ReconstructionBase)
+    for infile in (wordlist, tmp_path / "words.tsv", str(tmp_path / "words.tsv")):
+        assert fit(infile).predict_ranked(WORDS, LANGUAGES) == expected
+
+
+def test_untidy_words_read_as_clean_ones(fitted):
+    words = ["+ tʃ  í/i f o ", ["k", "-", "i", "b", "o", "+"], WORDS[2], ["Ø"] * 4, ["x"]]
+    untidy = fitted.predict_ranked(words, [*LANGUAGES, "West", PROTO])
+    assert untidy == fitted.predict_ranked(WORDS, LANGUAGES)
+    assert fitted.predict([["Ж", "平"]], ["North"])
+
+
+def test_sites_have_gaps_and_joined_sounds(fitted):
+    assert fitted.predict(WORDS, LANGUAGES, desegment=False) in (
+        ["k", "i", "p", "-", "o"],
+        ["k", "i", "p", "o", "-"],
+    )
+    rows = get_rows()
+    for row in rows.values():
+        if row[0] == PROTO:
+            row[3].append("s")
+    assert fit(rows).predict(WORDS[:2], LANGUAGES[:2], desegment=False) == ["k", "i", "p", "o.s"]
+
+
+def test_aligned_keeps_the_given_gaps_and_learns_from_the_given_alignments():
+    rows = get_rows()
+    rows[0].append("alignment")
+    for row in list(rows.values())[1:]:  # an alignment that no program would choose
+        gaps = ["-"] * (10 - len(row[3]))
+        row.append(gaps + row[3] if row[0] == "East" else row[3] + gaps)
+    reconstructor = fit(rows, aligned=True)
+    assert reconstructor.model.sites.grid.shape != fit(rows).model.sites.grid.shape
+    words = [[*"kafo------"], [*"------kabo"]]
+    assert reconstructor.predict(words, ["North", "East"], desegment=False) == [*"kapo------"]
+    with pytest.raises(InputError, match="differ in length"):
+        reconstructor.predict([[*"kipo"], [*"kibo-"]], ["West", "East"])
+
+
+def test_batches_agree_with_single_calls(fitted):
+    sets = [(WORDS[:n], LANGUAGES[:n]) for n in (1, 2, 3)]
+    predictions = fitted.predict_batch(sets, top=3)
+    assert [list(p.sounds) for p in predictions] == [fitted.predict(*pair) for pair in sets]
+    assert {len(p.candidates) for p in predictions} == {3}
+    assert "<table" in predictions[0]._repr_html_()
+
+
+def test_from_cldf_finds_the_proto_language():
+    reconstructor = TransformerReconstructor.from_cldf("example", effort="fast")
+    reconstructor.fit()
+    assert reconstructor.target == PROTO
+    assert reconstructor.predict(WORDS, LANGUAGES) == ANSWER
+
+
+def test_mistakes_are_named(fitted):
+    for cause, call in [
+        ("no language 'Latin'", lambda: TransformerReconstructor(get_rows(), "Latin")),
+        ("no effort 'huge'", lambda: TransformerReconstructor(get_rows(), PROTO, effort="huge")),
+        ("call `fit`", lambda: TransformerReconstructor(get_rows(), PROTO).predict(WORDS, LANGUAGES)),
+        ("no language 'Nrth'", lambda: fitted.predict(WORDS[:1], ["Nrth"])),
+        ("3 words and 1 languages", lambda: fitted.predict(WORDS, ["North"])),
+        ("limit is 200", lambda: fitted.predict([["a"] * 201], ["North"])),
+        ("Nothing to predict", lambda: fitted.predict([["-"]], ["North"])),
+        ("pretrained weights", lambda: TransformerReconstructor.load(SHIPPED)),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            call()
+
+
+def test_a_saved_model_predicts_the_same(tuned, tmp_path):
+    tuned.save(tmp_path / "model.safetensors")
+    loaded = TransformerReconstructor.load(tmp_path / "model.safetensors")
+    assert loaded.predict_ranked(WORDS, LANGUAGES) == tuned.predict_ranked(WORDS, LANGUAGES)
+    assert (loaded.cols, len(loaded)) == (tuned.cols, len(tuned))
+    assert [path.name for path in tmp_path.iterdir()] == ["model.safetensors"]
+
+
+def test_saving_loses_no_file(fitted, tmp_path, monkeypatch):
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="no model of ours"):
+        fitted.save(notes)
+    fitted.save(path := tmp_path / "model")
+    before = path.read_bytes()
+
+    def fail(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(OSError, match="No space"):
+        fit(get_rows(20)).save(path)
+    assert (path.read_bytes(), notes.read_text(), len(list(tmp_path.iterdir()))) == (before, "mine", 2)
+
+
+def test_damaged_foreign_and_newer_files_are_refused(fitted, tmp_path):
+    fitted.save(path := tmp_path / "model")
+    data = path.read_bytes()
+    with safetensors.safe_open(path, "pt") as file:
+        header = json.loads(file.metadata()[FORMAT])
+    tensors = safetensors.torch.load(data)
+    flipped = bytearray(data)
+    flipped[-1000] ^= 1
+    for content, cause in [
+        (data[:-9], "damaged"),
+        (bytes(flipped), "damaged"),
+        (data.replace(b"North", b"Norht", 1), "damaged"),
+        (b"", "damaged"),
+        (pickle.dumps({"weights": [1]}), "damaged"),
+        (safetensors.torch.save({"weight": torch.ones(2)}), "damaged"),
+        (safetensors.torch.save(tensors, {FORMAT: json.dumps(header | {"version": 99})}), "upgrade"),
+    ]:
+        path.write_bytes(content)
+        with pytest.raises(InputError, match=cause):
+            TransformerReconstructor.load(path)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+@pytest.mark.parametrize("first, second", [("cuda", "cpu"), ("cpu", "cuda")])
+def test_a_model_moves_between_devices(first, second, tmp_path):
+    fit(effort="normal", device=first).save(tmp_path / "model")
+    assert TransformerReconstructor.load(tmp_path / "model", second).predict(WORDS, LANGUAGES) == ANSWER
