@@ -31,7 +31,8 @@ def align_pairs(pairs: Sequence[tuple[Sounds, Sounds]]) -> list[Columns]:
     """Align two words at a time. Either may be empty."""
     distinct = sorted({pair for pair in pairs if all(pair) and pair[0] != pair[1]})
     rows = dict(zip(distinct, align_words(distinct), strict=True))
-    return [list(zip_longest(*rows.get(pair, pair), fillvalue=GAP)) for pair in pairs]
+    aligned = (rows.get(pair, pair) for pair in pairs)
+    return [list(zip_longest(first, second, fillvalue=GAP)) for first, second in aligned]
 
 
 def get_words(prediction: Prediction) -> list[Word]:
