@@ -54,9 +54,13 @@ class CognateSet:
         return {language: _choose(synonyms[language]) for language in sorted(synonyms)}
 
     @property
+    def members(self) -> tuple[Word, ...]:
+        return self.words + self.set_aside
+
+    @property
     def concepts(self) -> list[str]:
         """The concepts of the words, the most frequent first."""
-        counts = Counter(word.concept for word in self.words + self.set_aside if word.concept)
+        counts = Counter(word.concept for word in self.members if word.concept)
         return sorted(counts, key=lambda concept: (-counts[concept], concept))
 
     def without(self, languages: Collection[str]) -> "CognateSet":

@@ -78,7 +78,7 @@ class TransformerReconstructor(ReconstructionBase):
         **options: Any,
     ) -> Self:
         """From a `pycldf.Dataset`, or from anything that the commands take, read as they read it."""
-        spec = dataset if isinstance(dataset, str | os.PathLike) else dataset.directory / dataset.filename
+        spec = dataset if isinstance(dataset, str | Path) else dataset.directory / dataset.filename
         selection = select(
             read_dataset(spec, coding, options.get("seed", 0)), target, languages, exclude, loans
         )
@@ -112,7 +112,7 @@ class TransformerReconstructor(ReconstructionBase):
     def fit(self, clf: Any = None, onehot: bool = False, func: Any = None, aligned: bool = False) -> None:
         """Learn from the wordlist as it is now. The network takes the place of `clf`, `onehot` and `func`.
 
-        With `aligned`, it learns from the wordlist's own alignments, and `predict` keeps the gaps it is given.
+        With `aligned`, it learns from the wordlist's own alignments, and `predict` keeps the given gaps.
         """
         family = from_wordlist(self, self._ref, self._mode == "fuzzy")
         sets = (replace(s, id=self._set_ids[s.id]) if s.id in self._set_ids else s for s in family.sets)
@@ -134,7 +134,7 @@ class TransformerReconstructor(ReconstructionBase):
         onehot: bool = False,
         desegment: bool = True,
     ) -> list[str]:
-        """The target's word as a list of sounds; without `desegment`, one item per site, as in `a.b` or `-`.
+        """The target's sounds; without `desegment`, one item per site, as in `a.b` or `-`.
 
         `unknown` and `onehot` have no effect: the network answers at every site.
         """

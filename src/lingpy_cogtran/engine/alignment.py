@@ -46,7 +46,7 @@ def _class_scores() -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def _vector_tables() -> tuple[np.ndarray, np.ndarray]:
-    """A key and a query for each class, sound bucket, role and edge, such that `key @ query` scores a match."""
+    """A key and a query for each class, sound bucket, role and edge: `key @ query` scores a match."""
     scores = _class_scores()[1]
     shape = len(scores), SOUND_BUCKETS, 2, 2
     classes, buckets, roles, edges = np.indices(shape).reshape(4, -1)

@@ -9,7 +9,7 @@ from lingpy_cogtran.cognates import BOUNDARY, GAP, Candidate, Prediction, Query,
 from lingpy_cogtran.engine.calibration import calibrate
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.decoding import find_words, guess_unseen, score_words
-from lingpy_cogtran.engine.evidence import Patterns, get_distribution, split_slots
+from lingpy_cogtran.engine.evidence import Patterns, get_distribution, list_likely, split_slots
 from lingpy_cogtran.engine.examples import Example, choose_rows, spell
 
 WORDS = 10  # that are scored exactly, or more if the caller wants more
@@ -71,6 +71,7 @@ def _iter_sites(
     else:
         columns = list(map(known.inventory.decode, example.cells.T[1:-1]))
     spans = iter(split_slots(example.cells.shape[1]))
+    likely = list_likely(slots) if patterns else []
     for column in columns:
         pattern = dict(zip(languages, column, strict=True))
         if set(column) == {GAP}:  # the network did not see this column of a given alignment
@@ -82,4 +83,4 @@ def _iter_sites(
             yield Site(pattern, sounds)
         else:
             evidence = patterns.find_evidence(pattern, sounds, known.family.find_set(query.cogid))
-            yield Site(pattern, sounds, get_distribution(np.exp(slots[span]), names), evidence)
+            yield Site(pattern, sounds, get_distribution(likely[span], names), evidence)

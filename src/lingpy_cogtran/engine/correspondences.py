@@ -28,7 +28,7 @@ class Correspondences:
         grid = sites.grid[attested]
         answers = grid[:, self.language].copy()
         grid[:, self.language] = 0
-        kept = (grid > GAP).any(1)
+        kept = grid.max(1) > GAP
         self.sites, self.grid = attested[kept], grid[kept]
         self.set_of = sites.set_of[self.sites]
         self.size = int((answers == START).sum())  # the target's words
@@ -36,7 +36,7 @@ class Correspondences:
 
         places = np.zeros(len(sites.frequencies), int)
         places[self.candidates] = range(len(self.candidates))
-        self.labels = places[_fill_slots(answers, kept, grid.any(1))]  # sites x slots, as candidates
+        self.labels = places[_fill_slots(answers, kept, grid.max(1) > 0)]  # sites x slots, as candidates
 
         rows, languages = self.grid.nonzero()
         self._cells, kinds = np.unique(languages << 16 | self.grid[rows, languages], return_inverse=True)
@@ -49,7 +49,7 @@ class Correspondences:
         self.agreement = np.zeros((*sites.traits.shape[:2], 2), np.float32)
         for i, values in enumerate([inner[rows], inner[rows] & agrees]):
             words = self.set_of[rows] * self.grid.shape[1] + languages
-            self.agreement[..., i].flat = np.bincount(words, values, self.agreement[..., i].size)
+            self.agreement.reshape(-1, 2)[:, i] = np.bincount(words, values, self.agreement[..., i].size)
         self.total_agreement = self.agreement.sum(0, dtype=float)
 
     def _choose_candidates(self, answers: np.ndarray) -> None:

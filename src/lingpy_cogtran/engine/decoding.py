@@ -72,5 +72,6 @@ def score_words(slots: np.ndarray, words: Sequence[Sequence[int]]) -> np.ndarray
     """The exact log probability of each word, summed over its paths."""
     labels = torch.from_numpy(stack([np.array(word, int) for word in words]))
     repeated = torch.from_numpy(slots)[:, None].expand(-1, len(words), -1)
-    losses = F.ctc_loss(repeated, labels, [len(slots)] * len(words), [len(w) for w in words], BLANK, "none")
+    lengths = torch.full([len(words)], len(slots)), torch.tensor([len(word) for word in words])
+    losses = F.ctc_loss(repeated, labels, *lengths, BLANK, "none")
     return -losses.double().numpy()

@@ -111,7 +111,7 @@ def iter_episode(
         count = EXAMPLES
     for target in dict.fromkeys(targets):
         asked = [cognates for cognates in sets if target in cognates.reflexes and len(cognates.words) > 1]
-        # Sets with more words are likelier to be drawn: most sets are small, but most questions are about large ones.
+        # Fuller sets are likelier: most sets are small, but most questions are about large ones.
         asked.sort(key=lambda cognates: rng.expovariate(min(len(cognates.words) - 1, 6)))
         queries = [draw_query(cognates, target, rng) for cognates in asked[:count]]
         yield from encode(queries, Correspondences(family, target))

@@ -1,4 +1,4 @@
-"""Site by site: what a prediction has, what else it might have, and what in the training data speaks for it."""
+"""Site by site: what else a prediction might have, and what in the training data speaks for it."""
 
 from collections.abc import Mapping
 
@@ -18,23 +18,34 @@ def split_slots(columns: int) -> list[slice]:
     return [slice(a, b) for a, b in zip(edges, edges[1:], strict=False)]
 
 
-def get_distribution(probabilities: np.ndarray, names: Sounds) -> tuple[Candidate, ...]:
-    """The likely fillings of one site, from its slots x candidates. Unseen sounds take the remainder."""
+def list_likely(slots: np.ndarray) -> list[list[tuple[int, float]]]:
+    """Each slot's likely candidates with their probabilities, the likeliest first."""
+    likely: list[list[tuple[int, float]]] = [[] for _ in slots]
+    rows, candidates = (slots > np.log(NEGLIGIBLE)).nonzero()
+    cells = zip(np.exp(slots[rows, candidates]).tolist(), rows.tolist(), candidates.tolist(), strict=True)
+    for probability, row, candidate in sorted(cells, reverse=True):
+        if candidate != UNSEEN:
+            likely[row].append((candidate, probability))
+    return likely
+
+
+def get_distribution(slots: list[list[tuple[int, float]]], names: Sounds) -> tuple[Candidate, ...]:
+    """The likely fillings of one site. Unlikely and unseen sounds take the remainder."""
     beam: dict[tuple[Sounds, int], float] = {((), BLANK): 1.0}
-    for slot in probabilities:
-        likely = [(i, float(slot[i])) for i in np.flatnonzero(slot > NEGLIGIBLE / 5).tolist() if i != UNSEEN]
+    for likely in slots:
         grown: dict[tuple[Sounds, int], float] = {}
         for (sounds, last), p in beam.items():
             for i, q in likely:
-                if p * q > NEGLIGIBLE / 5:
-                    key = sounds if i in (BLANK, last) else (*sounds, names[i]), i
-                    grown[key] = grown.get(key, 0) + p * q
+                if p * q < NEGLIGIBLE:
+                    break
+                key = sounds if i in (BLANK, last) else (*sounds, names[i]), i
+                grown[key] = grown.get(key, 0) + p * q
         beam = grown
     totals: dict[Sounds, float] = {}
     for (sounds, _), p in beam.items():
         totals[sounds] = totals.get(sounds, 0) + p
     ranked = sorted(totals.items(), key=lambda item: -item[1])
-    return tuple(Candidate(sounds, min(p, 1.0)) for sounds, p in ranked if p >= NEGLIGIBLE)
+    return tuple(Candidate(sounds, min(p, 1.0)) for sounds, p in ranked)
 
 
 class Patterns:

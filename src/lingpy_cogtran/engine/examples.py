@@ -74,7 +74,7 @@ def stack(arrays: Sequence[np.ndarray]) -> np.ndarray:
     shape = map(max, zip(*(array.shape for array in arrays), strict=True))
     stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
     for i, array in enumerate(arrays):
-        stacked[(i, *map(slice, array.shape))] = array
+        stacked[i][tuple(map(slice, array.shape))] = array
     return stacked
 
 

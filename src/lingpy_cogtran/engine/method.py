@@ -47,7 +47,7 @@ class CognateTransformer(Method):
 
     @cached_property
     def tuned(self) -> list[Network]:
-        """Trained when first needed: words that the family has are predicted by the pretrained network alone."""
+        """Trained when first needed, since the words that the family has are predicted without them."""
         return fine_tune(
             self.pretrained.network, self.sites, self.targets, self._get_correspondences, self.options
         )
@@ -70,7 +70,8 @@ class CognateTransformer(Method):
         for i, query in enumerate(queries):
             _check(query)
             own = self.sites.find_set(query.cogid)
-            seen = own < len(self.sites.sets) and query.target in self.sites.sets[own].reflexes
+            members = self.sites.sets[own].members if own < len(self.sites.sets) else ()
+            seen = any(word.language == query.target for word in members)
             # A tuned network has seen the family's words, and never learned a language that has none.
             tuned = not seen and query.target in self.sites.language_index and bool(self.tuned)
             groups.setdefault((query.target, tuned), []).append(i)

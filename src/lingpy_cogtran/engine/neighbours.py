@@ -50,9 +50,9 @@ class NeighbourIndex:
     def find(
         self, contexts: np.ndarray, languages: np.ndarray, sets: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The neighbours of some columns, and in what each agrees with each row; no agreement if there is none.
+        """The neighbours of some columns, and in what each agrees with each row (in nothing, if missing).
 
-        `contexts` is columns x rows x contexts, `languages` columns x rows, and `sets` has the sets to leave out.
+        `contexts` is columns x rows x contexts, `languages` columns x rows; `sets` are left out.
         """
         found = np.zeros((len(sets), NEIGHBOURS), int)
         matches = np.zeros((len(sets), NEIGHBOURS, languages.shape[1], MATCHES), bool)

@@ -74,7 +74,7 @@ class Precedents(nn.Module):
             bias[:, PRESENT] = -0.7 * bias.sum(1)
 
     def forward(self, cells: Tensor, candidates: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        """What the precedents tell the target and each cell (B C R+1 D), and their shares of the candidates (B C S H V)."""
+        """What the precedents tell each row (B C R+1 D), and their shares of the candidates (B C S H V)."""
         B, C, R, _ = cells.shape
         rows = (batch.cells[:, :, 0] > 0).sum(1)[:, None, None, None]
         weights = self.weights(self.norm(cells)).view(B, C, R, self.heads, MATCHES).transpose(2, 3).flatten(3)

@@ -97,9 +97,8 @@ def pretrain(
                     )
                 if rank == 0:
                     _save_progress(progress_file, run, network, trainer)
-                    report(
-                        f"step {trainer.step}: training loss {torch.stack(losses).mean():.3f}{_validate(network, validation)}"
-                    )
+                    loss = torch.stack(losses).mean()
+                    report(f"step {trainer.step}: training loss {loss:.3f}{_validate(network, validation)}")
         if rank == 0:
             record = {"schedule": run["schedule"], "seed": options.seed}
             checkpoints.write_checkpoint(Checkpoint(network, start.corpus | corpus, record), output)

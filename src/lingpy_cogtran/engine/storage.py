@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from torch import Tensor
+
 from lingpy_cogtran.cognates import CognateSet, Family, Word
 from lingpy_cogtran.engine import checkpoints
 from lingpy_cogtran.engine.method import CognateTransformer
@@ -13,7 +15,8 @@ from lingpy_cogtran.methods import Options
 def save_model(model: CognateTransformer, path: str | Path, settings: dict[str, str]) -> None:
     """`settings` are the caller's own, and come back from `load_model`."""
     checkpoints.check_destination(path)
-    options, tensors = model.options, {}
+    options = model.options
+    tensors: dict[str, Tensor] = {}
     for i, network in enumerate(model.tuned):
         tensors |= checkpoints.with_prefix(f"tuned.{i}", network.state_dict())
     record = {

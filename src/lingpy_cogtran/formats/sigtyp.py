@@ -9,7 +9,7 @@ from pathlib import Path
 from lingpy_cogtran.cognates import CognateSet, Family, Query, Sounds
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
-from lingpy_cogtran.formats.wide import _NO_LANGUAGE
+from lingpy_cogtran.formats.wide import NO_LANGUAGE
 from lingpy_cogtran.limits import check_languages, check_word
 from lingpy_cogtran.sounds import clean_sounds
 
@@ -164,7 +164,7 @@ def _read(
     line = max(number for number, content in enumerate(above, 1) if id_column in content)
     spelling = {fold(language): language for language in known}
     header = [name if name in known else spelling.get(fold(name), name) for name in table.header]
-    columns = {place: name for place, name in enumerate(header) if fold(name) not in _NO_LANGUAGE}
+    columns = {place: name for place, name in enumerate(header) if fold(name) not in NO_LANGUAGE}
     languages = [name for name in columns.values() if name]
     _check_header(table, languages, f"{path}, line {line}")
     if not one_word:  # there, the test shows which cell is meant

@@ -17,7 +17,7 @@ from lingpy_cogtran.limits import check_languages
 _ID = ("COGID", "COGIDS", "COGNATESET_ID", "COGNATE_SET", "SET", "SET_ID", "ID", "NO", "NR", "NUMBER")
 _CONCEPT = (*CONCEPT, "CHARACTER")
 _REMARKS = ("NOTE", "NOTES", "COMMENT", "COMMENTS", "REMARK", "REMARKS", "SOURCE", "SOURCES", "PAGE")
-_NO_LANGUAGE = frozenset(map(fold, (*_ID, *_CONCEPT, *_REMARKS)))
+NO_LANGUAGE = frozenset(map(fold, (*_ID, *_CONCEPT, *_REMARKS)))
 _NO_WORD = {"", "?", "-", "–", "—", "Ø", "∅", "NA", "N/A", "n/a", "#N/A"}
 _SYNONYMS = re.compile(r"[,;\n]|\s[/~]\s")
 _SHAPES = (
@@ -84,12 +84,12 @@ def _holds_names(row: list[str]) -> bool:
 
 def _read_languages(table: Table) -> dict[str, list[list[str]]]:
     """The words in each cell, for each column that is a language."""
-    check_languages(sum(fold(name) not in _NO_LANGUAGE for name in table.header if name), table.name)
+    check_languages(sum(fold(name) not in NO_LANGUAGE for name in table.header if name), table.name)
     columns = {}
     for place, name in enumerate(table.header):
         cells = [row[place] for row in table.rows]
         numbers = any(cells) and all(re.fullmatch(r"[-0-9.,]*", cell) for cell in cells)
-        if fold(name) in _NO_LANGUAGE or numbers or not (name or any(cells)):
+        if fold(name) in NO_LANGUAGE or numbers or not (name or any(cells)):
             continue
         if not name:
             raise InputError(

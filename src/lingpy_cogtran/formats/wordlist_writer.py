@@ -83,7 +83,7 @@ def _iter_curated(dataset: Dataset, computed: ComputedForms) -> Iterator[tuple[R
     members: dict[str, list[tuple[Word, _Part]]] = defaultdict(list)
     for cognates in computed.family.sets:
         rows = dict(computed.alignments[cognates.id].rows) if cognates.id in computed.alignments else {}
-        for word in cognates.words + cognates.set_aside:
+        for word in cognates.members:
             part = _Part(cognates.id, word.sounds, rows.get(word, word.sounds), word.doubtful)
             members[word.form_id].append((word, part))
     languages = {word.language for group in members.values() for word, _ in group}

@@ -63,13 +63,13 @@ class _Encoder:
     def __init__(self, report: Report) -> None:
         self.report = report
         self.sets = {cognates.id: place for place, cognates in enumerate(report.family.sets)}
-        languages = {word.language for s in report.family.sets for word in s.words + s.set_aside}
+        languages = {word.language for s in report.family.sets for word in s.members}
         languages |= {entry.aligned.prediction.query.target for entry in report.entries}
         self.languages = {language: place for place, language in enumerate(sorted(languages))}
 
     def encode(self) -> Json:
         report = self.report
-        sounds = {sound for s in report.family.sets for w in s.words + s.set_aside for sound in w.sounds}
+        sounds = {sound for s in report.family.sets for w in s.members for sound in w.sounds}
         sounds |= {sound for entry in report.entries for sound in entry.aligned.predicted}
         return {
             "task": report.task,

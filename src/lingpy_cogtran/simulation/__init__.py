@@ -1,4 +1,4 @@
-"""Families made from regular sound laws: the example, the tests' fixtures and part of the pretraining data."""
+"""Families made from regular sound laws: for the example, the tests and pretraining."""
 
 from lingpy_cogtran.simulation.example import EXAMPLE_LAWS, EXAMPLE_PROTO, example_family
 from lingpy_cogtran.simulation.laws import SoundLaw, evolve

@@ -14,13 +14,13 @@ EXAMPLE_LAWS = {
     "Island": ["k > ʔ", "s > h", "m n ŋ > ∅ / _ #", "g > ŋ", "o > a.u / _ #"],
 }
 CONCEPTS = """
-    ant arm ash axe back bark basket bee belly bird blood boat bone bow branch bread breast brother child clay
-    cloud crab day deer dog door dream dust ear earth eel egg eye fat father feather field fire fish flower fog
-    foot forest friend frog fruit goose grass hair hand head heart hill honey horn house ice island knee knife
-    lake leaf leg liver louse man meat milk moon mother mountain mouse mouth mud name neck nest net night nose
-    oar otter path pot rain reed river road roof root rope salt sand seed shadow shore sister skin sky smoke
-    snake snow spear star stick stone sun swan tail thorn thunder tongue tooth tree village water wave wind wing
-    woman
+    ant arm ash axe back bark basket bee belly bird blood boat bone bow branch bread breast brother child
+    clay cloud crab day deer dog door dream dust ear earth eel egg eye fat father feather field fire fish
+    flower fog foot forest friend frog fruit goose grass hair hand head heart hill honey horn house ice
+    island knee knife lake leaf leg liver louse man meat milk moon mother mountain mouse mouth mud name
+    neck nest net night nose oar otter path pot rain reed river road roof root rope salt sand seed shadow
+    shore sister skin sky smoke snake snow spear star stick stone sun swan tail thorn thunder tongue tooth
+    tree village water wave wind wing woman
 """
 
 

@@ -10,8 +10,9 @@ from lingpy_cogtran.simulation.changes import TONES, draw_law, group_sounds
 PROTO = "Proto"
 
 ONSETS = [
-    "b d g", "pʰ tʰ kʰ", "ts tsʰ dz", "tʃ dʒ ʃ", "tɕ tɕʰ dʑ ɕ", "ʈʂ ʈʂʰ ɖʐ ʂ ʐ", "ŋ", "ɲ", "r", "l", "w j", "w j",
-    "h", "ʔ", "f v z", "x ɣ", "q χ", "kʷ gʷ", "ᵐb ⁿd ᵑg", "m̥ n̥ l̥", "ɓ ɗ", "pʼ tʼ kʼ", "ˀb ˀd ˀm ˀn", "c ɟ",
+    "b d g", "pʰ tʰ kʰ", "ts tsʰ dz", "tʃ dʒ ʃ", "tɕ tɕʰ dʑ ɕ", "ʈʂ ʈʂʰ ɖʐ ʂ ʐ", "ŋ", "ɲ", "r", "l",
+    "w j", "w j", "h", "ʔ", "f v z", "x ɣ", "q χ", "kʷ gʷ", "ᵐb ⁿd ᵑg", "m̥ n̥ l̥", "ɓ ɗ", "pʼ tʼ kʼ",
+    "ˀb ˀd ˀm ˀn", "c ɟ",
 ]  # fmt: skip
 NUCLEI = ["e o", "e o", "ɛ ɔ", "ə", "ɨ", "y ø", "aː eː iː oː uː ɪ ʊ", "ai au", "ei ou ia ua", "ã ĩ ũ", "æ ɑ"]
 CODAS = ["m n ŋ", "p t k", "ʔ", "r l s", "j w", "n"]

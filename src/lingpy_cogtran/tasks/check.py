@@ -35,7 +35,7 @@ def check(dataset: Source, output: str | Path | None = None, **settings: Any) ->
     job = Job(dataset, False, settings)
     words: dict[str, list[tuple[str, Word]]] = defaultdict(list)
     for cogid, cognates in job.sets.items():
-        for word in cognates.words + cognates.set_aside:
+        for word in cognates.members:
             words[word.language].append((cogid, word))
     total = sum(count_witnesses(job.sets[c], language) > 0 for language in words for c, _ in words[language])
     if not total:

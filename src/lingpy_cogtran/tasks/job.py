@@ -58,7 +58,7 @@ class Guess:
     @property
     def given(self) -> list[Word]:
         """The dataset's own words in this place, unseen by the method. The chosen synonym is first."""
-        words = [w for w in self.cognates.words + self.cognates.set_aside if w.language == self.language]
+        words = [w for w in self.cognates.members if w.language == self.language]
         chosen = self.cognates.reflexes.get(self.language)
         return sorted(words, key=lambda word: (word != chosen, word.sounds, word.form_id))
 

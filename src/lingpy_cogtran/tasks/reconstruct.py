@@ -118,7 +118,7 @@ class Reconstruction(Result):
     def write(self, folder: Path) -> None:
         job = self.job
         self._write_tables(folder)
-        aligned = lay_out((g.prediction, g.cognates.words + g.cognates.set_aside) for g in self.guesses)
+        aligned = lay_out((g.prediction, g.cognates.members) for g in self.guesses)
         marks = {guess.cogid: self.get_marks(guess) for guess in self.guesses}
         computed = ComputedForms(
             self.proto,

@@ -90,5 +90,5 @@ def get_basis(guess: Guess) -> list[Word]:
 
 
 def _choose_words(guess: Guess) -> list[Word]:
-    words = guess.cognates.words + guess.cognates.set_aside
+    words = guess.cognates.members
     return list(words) if len(words) <= ROWS else guess.given + get_basis(guess)[:ROWS]
