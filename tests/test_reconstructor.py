@@ -1,6 +1,7 @@
 import json
 import pickle
 from functools import partial
+from pathlib import Path
 
 import pytest
 import safetensors
@@ -140,6 +141,14 @@ def test_a_saved_model_predicts_the_same(tuned, tmp_path):
     assert loaded.predict_ranked(WORDS, LANGUAGES) == tuned.predict_ranked(WORDS, LANGUAGES)
     assert (loaded.cols, len(loaded)) == (tuned.cols, len(tuned))
     assert [path.name for path in tmp_path.iterdir()] == ["model.safetensors"]
+
+
+def test_a_model_of_format_1_opens_whole():
+    """A tiny network, tuned on `get_rows(20)`. The file must never be made anew."""
+    loaded = TransformerReconstructor.load(Path(__file__).parent / "data" / "format-1.safetensors")
+    assert (len(loaded), loaded.target, loaded.options.seed, len(loaded.model.tuned)) == (120, PROTO, 7, 1)
+    (prediction,) = loaded.predict_batch([(WORDS, LANGUAGES)])
+    assert list(prediction.sounds) == ANSWER
 
 
 def test_saving_loses_no_file(fitted, tmp_path, monkeypatch):

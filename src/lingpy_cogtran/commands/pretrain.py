@@ -4,6 +4,7 @@ Pretrain the network by masked-word prediction on any datasets.
 A killed run resumes when it is started again. Under torchrun, the processes share the work.
 """
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -45,7 +46,8 @@ def run(args: Namespace) -> None:
         (read_dataset(spec, seed=args.seed) for spec in specs) for specs in (args.datasets, args.validate)
     )
     sources, held_out = split_corpus(datasets, validation)
-    for role, group in (("Training on", sources), ("Held out", held_out)):
+    first = os.environ.get("RANK", "0") == "0"  # of the processes that torchrun starts
+    for role, group in (("Training on", sources), ("Held out", held_out)) if first else ():
         print(f"{role}: {', '.join(source.family.name for source in group) or 'nothing'}.", flush=True)
     pretrain(
         sources,
@@ -54,4 +56,5 @@ def run(args: Namespace) -> None:
         schedule,
         Options(seed=args.seed, device=args.device, pretrained=start, progress=True),
     )
-    print(f"The weights are in {args.output}. Use them with --pretrained.")
+    if first:
+        print(f"The weights are in {args.output}. Use them with --pretrained.")

@@ -25,7 +25,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Method, Options
 
 CHUNK = 1024  # queries encoded at once
-BATCH_SIZE = 48
+CPU_BATCH, GPU_BATCH = 16, 256  # a CPU is fastest on what fits its cache
 UNTUNED_SHARE = 0.3  # of the say, beside tuned networks, which overfit small families
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
@@ -91,7 +91,7 @@ class CognateTransformer(Method):
         return [predictions[i] for i in range(len(queries))]
 
     def _iter_slots(self, examples: list[Example], tuned: bool) -> Iterator[tuple[int, np.ndarray]]:
-        for bucket in iter_buckets(examples, BATCH_SIZE):
+        for bucket in iter_buckets(examples, CPU_BATCH if self.device.type == "cpu" else GPU_BATCH):
             batch = collate([examples[i] for i in bucket], self.sites.inventory, self.device)
             with torch.inference_mode():
                 slots = self.pretrained.network(batch)
