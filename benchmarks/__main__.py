@@ -10,12 +10,13 @@ from benchmarks import analyses, page
 from benchmarks.store import Store
 from benchmarks.suites import SUITES, Job, list_jobs
 from benchmarks.tables import Results, format_results
-from lingpy_cogtran.cli_util import command
+from lingpy_cogtran.cli_util import add_epochs, command
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.evaluation.answers import iter_parallel
 from lingpy_cogtran.methods import EFFORTS, METHODS, Options
 
 ROOT = Path(__file__).resolve().parents[1]
+DATA, RESULTS = ROOT.parent / "shared" / "benchmarks", ROOT / "benchmarks" / "results"
 ANALYSES = {"calibration": analyses.report_calibration, "exchanges": analyses.report_exchanges}
 
 
@@ -41,13 +42,15 @@ def get_parser() -> ArgumentParser:
 
 def _add_shared(parser: ArgumentParser) -> None:
     add, defaults = parser.add_argument, Options()
-    add("--data", type=Path, default=ROOT.parent / "shared" / "benchmarks", help="the benchmarks' folder")
-    add("--results", type=Path, default=ROOT / "benchmarks" / "results", help="where results are kept")
+    add("--data", type=Path, default=DATA, help="the benchmarks' folder")
+    add("--results", type=Path, default=RESULTS, help="where results are kept")
     add("--method", nargs="+", choices=list(METHODS), default=[defaults.method])
     add("--effort", nargs="+", choices=EFFORTS, default=[defaults.effort])
     add("--pretrained", metavar="FILE", help="weights to use in place of the shipped ones")
     add("--seed", type=int, default=defaults.seed)
     add("--device")
+    add_epochs(parser)
+    add("--together", action="store_true", help="fit one model on all the families, as the paper does")
     add("--proportions", "--given", dest="settings", metavar="N", nargs="+", type=float, default=[],
         help="test proportions; for the curve, numbers of proto-forms")  # fmt: skip
     add("--families", nargs="+", default=[])
@@ -57,20 +60,25 @@ def _add_shared(parser: ArgumentParser) -> None:
         help="put the tables between their markers in this page (docs/benchmarks.md)")  # fmt: skip
 
 
-def get_stores(args: Namespace) -> dict[str, Store]:
+def get_stores(args: Namespace, jobs: list[Job]) -> dict[str, Store]:
     """A store for each method and effort, by the name that tables give it."""
-    stores = {}
+    stores, together = {}, tuple(sorted({job.family for job in jobs if args.together}))
     for method in args.method:
-        has_effort = "lingrex" not in METHODS[method]
+        has_effort = method == Options().method
         for effort in args.effort if has_effort else [Options().effort]:
-            options = Options(method, effort, args.seed, args.device, args.pretrained)
-            stores[f"{method} {effort}" if has_effort else method] = Store.open(args.results, options)
+            options = Options(method, effort, args.seed, args.device, args.pretrained, epochs=args.epochs)
+            stores[f"{method} {effort}" if has_effort else method] = Store.open(
+                args.results, options, together
+            )
     return stores
 
 
 def run_missing(stores: dict[str, Store], jobs: list[Job], args: Namespace) -> None:
     missing = [
-        (store, job) for store in stores.values() for job in jobs if not store.load(job, args.any_code)
+        (store, *group)
+        for store in stores.values()
+        for group in store.group(jobs)
+        if not all(store.load(job, args.any_code) for job in group)
     ]
     missing.sort(key=lambda call: (-EFFORTS.index(call[0].options.effort), -call[1].cost))
     finished = iter_parallel(Store.run, missing, args.jobs, ordered=False)
@@ -95,7 +103,7 @@ def run(args: Namespace) -> None:
     if args.write:
         page.split_page(args.write, marker)  # refuse before the long run
     jobs = list_jobs(args.suite, args.data, args.settings, args.families, args.folds)
-    stores = get_stores(args)
+    stores = get_stores(args, jobs)
     if not args.stored:
         run_missing(stores, jobs, args)
     results = load_results(stores, jobs, args.any_code)

@@ -5,10 +5,11 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import lingpy_cogtran
-from benchmarks.suites import SUITES, Job
+from benchmarks.suites import SUITES, Job, join_trials
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.evaluation.answers import Answer, Outcome, run_trial
 from lingpy_cogtran.methods import METHODS, Options
@@ -23,14 +24,15 @@ class Store:
     options: Options
     folder: Path
     code: str  # a checksum of the method's source
+    together: tuple[str, ...] = ()  # the families that one model learns at once
 
     @classmethod
-    def open(cls, results: Path, options: Options) -> "Store":
+    def open(cls, results: Path, options: Options, together: tuple[str, ...] = ()) -> "Store":
         source = PACKAGE / METHODS[options.method].split(".")[0]
         weights = [Path(options.pretrained)] if options.pretrained else sorted(source.glob("*.safetensors"))
-        key = _checksum(weights, repr(replace(options, pretrained=None, progress=False)))
+        key = _checksum(weights, repr((replace(options, pretrained=None, progress=False), together)))
         folder = results / f"{options.method}-{options.effort}-{key}"
-        return cls(options, folder, _checksum(sorted(source.glob("*.py"))))
+        return cls(options, folder, _checksum(sorted(source.glob("*.py"))), together)
 
     def get_path(self, job: Job) -> Path:
         return self.folder / job.suite / f"{job.family}-{job.setting:g}-{job.fold}.json"
@@ -49,20 +51,32 @@ class Store:
         ]
         return Outcome(answers, record["caveats"], record["seconds"])
 
-    def run(self, job: Job) -> None:
-        """Run the job, and keep its result whole or not at all."""
-        outcome = run_trial(SUITES[job.suite].get_trial(job), self.options)
-        if self.open(self.folder.parent, self.options).folder != self.folder:
+    def group(self, jobs: Iterable[Job]) -> list[list[Job]]:
+        """The jobs that one fit serves."""
+        groups: dict[object, list[Job]] = {}
+        for job in jobs:
+            groups.setdefault((job.setting, job.fold) if self.together else job, []).append(job)
+        return list(groups.values())
+
+    def run(self, *jobs: Job) -> None:
+        """Run the jobs with one fit, whose time they share, and keep each result whole or not at all."""
+        trials = [SUITES[job.suite].get_trial(job) for job in jobs]
+        outcome = run_trial(join_trials(trials), self.options)
+        if self.open(self.folder.parent, self.options, self.together).folder != self.folder:
             raise InputError("The weights changed during the run: run again, with a copy as --pretrained.")
-        path = self.get_path(job)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        record = {"data": _checksum(job.files), "code": self.code} | asdict(outcome)
-        unfinished = path.with_suffix(f".{os.getpid()}.tmp")
-        unfinished.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
-        unfinished.replace(path)
+        answers = iter(outcome.answers)
+        for job, trial in zip(jobs, trials, strict=True):
+            own = Outcome(
+                list(islice(answers, len(trial.questions))), outcome.caveats, outcome.seconds / len(jobs)
+            )
+            path = self.get_path(job)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            record = {"data": _checksum(job.files), "code": self.code} | asdict(own)
+            unfinished = path.with_suffix(f".{os.getpid()}.tmp")
+            unfinished.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
+            unfinished.replace(path)
 
 
 def _checksum(paths: Iterable[Path], text: str = "") -> str:
-    return hashlib.sha256(b"\0".join([text.encode(), *(path.read_bytes() for path in paths)])).hexdigest()[
-        :12
-    ]
+    content = b"\0".join([text.encode(), *(path.read_bytes() for path in paths)])
+    return hashlib.sha256(content).hexdigest()[:12]

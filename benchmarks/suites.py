@@ -128,6 +128,19 @@ def _get_wikihan(job: Job) -> Trial:
     )
 
 
+def join_trials(trials: Sequence[Trial]) -> Trial:
+    """One trial of several families. Their sets get distinct IDs; languages of one name are one language."""
+    if len(trials) == 1:
+        return trials[0]
+    sets = tuple(replace(s, id=f"{i}/{s.id}") for i, trial in enumerate(trials) for s in trial.family.sets)
+    questions = [
+        replace(q, query=replace(q.query, cogid=q.query.cogid and f"{i}/{q.query.cogid}"))
+        for i, trial in enumerate(trials)
+        for q in trial.questions
+    ]
+    return Trial(Family(sets), sorted({target for trial in trials for target in trial.targets}), questions)
+
+
 _SIGTYP = Suite("sigtyp2022/data-surprise", (0.1, 0.3, 0.5), _list_sigtyp, _get_sigtyp, score_sigtyp)
 _WIKIHAN = Suite("wikihan", (0,), _list_wikihan, _get_wikihan, metrics=(EXACT, ED, NED, BCUBED))
 SUITES = {

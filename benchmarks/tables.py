@@ -32,7 +32,7 @@ def format_results(name: str, results: Results, data: Path) -> str:
         ]
     for run, found in results.items():
         seconds = sum(outcome.seconds for outcome in found.values())
-        parts.append(f"{run}: {len(found)} fits, {seconds:,.0f} s in all to fit and predict.")
+        parts.append(f"{run}: {len(found)} tests, {seconds:,.0f} s in all to fit and predict.")
     return "\n\n".join(parts)
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 from made_up_tables import LANGUAGES, ROWS, write_sigtyp, write_table
 
-from benchmarks import store
+from benchmarks import papers, store
 from benchmarks.__main__ import get_parser, run
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran import Options
+from lingpy_cogtran.engine.checkpoints import read_file
 from lingpy_cogtran.evaluation.answers import Answer, Outcome
 
 PROTO = LANGUAGES[-1]
@@ -188,3 +189,28 @@ def test_a_bad_request_is_refused_before_any_run(benchmark, trials, capsys, line
     assert benchmark(line) == 1
     assert message in capsys.readouterr().err
     assert not trials
+
+
+def test_families_can_share_one_fit(benchmark, trials, capsys):
+    assert benchmark("reconstruction --proportions 0.1 --folds 1 --together") == 0
+    (trial,) = trials
+    assert len({s.id for s in trial.family.sets}) == 50
+    assert {s.id for s in trial.family.sets if PROTO not in s.reflexes} == {
+        q.query.cogid for q in trial.questions
+    }
+    assert [row[0] for row in get_rows(capsys.readouterr().out)[2:4]] == ["Large", "Small"]
+    assert benchmark("reconstruction --proportions 0.1 --folds 1 --together --families Small") == 0
+    assert len(trials) == 2  # a model of other families is another result
+
+
+def test_the_papers_protocol_runs_and_pretrains_on_no_proto_form(data, tmp_path, trials):
+    for proportion in ("0.10", "0.20", "0.30", "0.40", "0.50"):
+        for table in (data / "sigtyp2022/data/simulated").glob("*-0.10.tsv"):
+            copy = data / "sigtyp2022/data-surprise/simulated" / table.name.replace("0.10", proportion)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(table.read_bytes())
+    line = f"--data {data} --results {tmp_path / 'results'} --epochs 0.01"
+    assert papers.run(papers.get_parser().parse_args(line.split())) == 0
+    vocabulary = read_file(next(tmp_path.glob("results/*.safetensors")))[0]["vocabulary"]
+    assert f"<{LANGUAGES[0]}>" in vocabulary and f"<{PROTO}>" not in vocabulary
+    assert len(trials) == 4 * 4 + 2 * 3 + 5 + 1  # methods by folds or proportions, and zero-shot

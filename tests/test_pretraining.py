@@ -1,17 +1,20 @@
 import logging
 import random
+from functools import partial
 
 import pytest
 import torch
 from cldfbench.__main__ import main
 
 from lingpy_cogtran import InputError, Options, create_method
-from lingpy_cogtran.engine.checkpoints import read_checkpoint
+from lingpy_cogtran.engine.checkpoints import read_checkpoint, read_file
 from lingpy_cogtran.engine.corpus import split_corpus
+from lingpy_cogtran.engine.curriculum import Episodes
 from lingpy_cogtran.engine.episodes import Source
 from lingpy_cogtran.engine.network import Shape
 from lingpy_cogtran.engine.pretraining import Schedule, pretrain
 from lingpy_cogtran.formats.load import read_dataset
+from lingpy_cogtran.published.curriculum import MaskedWords
 from lingpy_cogtran.simulation import EXAMPLE_PROTO, example_family
 from lingpy_cogtran.simulation.families import draw_lexicon, simulate_family
 
@@ -37,9 +40,8 @@ def write_table(path, family):
 def test_pretraining_from_scratch_serves_a_new_family(tmp_path):
     lines, sources = [], [Source(simulate(seed)) for seed in range(3)]
     schedule = Schedule(60, rate=0.01, simulated=0, interval=20)
-    pretrain(
-        sources, [Source(example_family())], tmp_path / "weights", schedule, Options(), SMALL, lines.append
-    )
+    episodes = Episodes(sources, [Source(example_family())], schedule, Options(), SMALL)
+    pretrain(episodes, tmp_path / "weights", Options(), lines.append)
     losses = [float(line.split()[-1]) for line in lines]
     assert losses[-1] < 0.9 * losses[0]
     family = example_family(3)
@@ -54,18 +56,15 @@ def test_pretraining_from_scratch_serves_a_new_family(tmp_path):
     )
 
 
-def test_a_killed_run_resumes_to_the_same_weights(tmp_path):
-    def run(name, report, steps=6):
-        pretrain(
-            [Source(simulate(0))],
-            [],
-            tmp_path / name,
-            Schedule(steps, interval=3),
-            Options(device="cpu"),
-            SMALL,
-            report,
-        )
-        return read_checkpoint(tmp_path / name).network.state_dict()
+@pytest.mark.parametrize(
+    "method, curriculum", [("cogtran", partial(Episodes, shape=SMALL)), ("cogtran-tiny", MaskedWords)]
+)
+def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum):
+    def run(name, report, steps=4):
+        options = Options(method, device="cpu")
+        lessons = curriculum([Source(simulate(0))], [], Schedule(steps, interval=2), options)
+        pretrain(lessons, tmp_path / name, options, report)
+        return read_file(tmp_path / name)[1]
 
     def kill(line):
         raise KeyboardInterrupt
@@ -76,7 +75,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path):
         run("resumed", print, steps=9)
     lines = []
     resumed, whole = run("resumed", lines.append), run("whole", print)
-    assert lines[0].startswith("Resuming at step 3")
+    assert lines[0].startswith("Resuming at step 2")
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "whole"]
 

@@ -61,6 +61,11 @@ def add_method(parser: ArgumentParser, several: bool = False) -> None:
     parser.add_argument("--seed", type=int, default=defaults.seed, help="one seed gives one result")
     parser.add_argument("--device", help="cpu, cuda or cuda:N; else CUDA if there is one")
     parser.add_argument("--pretrained", metavar="FILE", help="weights to use in place of the shipped ones")
+    add_epochs(parser)
+
+
+def add_epochs(parser: ArgumentParser) -> None:
+    parser.add_argument("--epochs", type=float, help="for the papers' networks; else as published")
 
 
 def add_aligned(parser: ArgumentParser) -> None:
@@ -75,6 +80,7 @@ def get_options(args: Namespace) -> Options:
         device=args.device,
         pretrained=args.pretrained,
         aligned=getattr(args, "aligned", False),
+        epochs=args.epochs,
         progress=True,
     )
 

@@ -16,8 +16,6 @@ from lingpy_cogtran.cognates import (
     own_alignment,
     without_gaps,
 )
-from lingpy_cogtran.engine.method import CognateTransformer
-from lingpy_cogtran.engine.storage import load_model, save_model
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.wordlist import from_wordlist
@@ -26,6 +24,7 @@ from lingpy_cogtran.methods import Method, Options, create_method
 from lingpy_cogtran.quiet import silenced
 from lingpy_cogtran.selection import select
 from lingpy_cogtran.sounds import clean_sounds
+from lingpy_cogtran.storage import load_model, save_model
 
 with silenced():
     from lingrex.reconstruct import ReconstructionBase
@@ -38,7 +37,7 @@ class TransformerReconstructor(ReconstructionBase):
     """Reconstruct the words of `target` from those of the other languages. It is a LingPy wordlist too.
 
     The keywords beyond LingRex's are the fields of `Options`: `method`, `effort`, `seed`, `device`,
-    `pretrained` and `progress`.
+    `pretrained`, `epochs` and `progress`.
     """
 
     def __init__(
@@ -177,8 +176,6 @@ class TransformerReconstructor(ReconstructionBase):
 
     def save(self, path: str | Path) -> None:
         """Write the fitted model to one safetensors file, all at once or not at all."""
-        if not isinstance(self.model, CognateTransformer):
-            raise InputError(f"The method {self.options.method} cannot be saved: fit it again when needed.")
         save_model(self.model, path, {"missing": self.missing, "gap": self.gap})
 
     @classmethod
@@ -186,5 +183,5 @@ class TransformerReconstructor(ReconstructionBase):
         """A saved model, ready to predict. As a wordlist it has the training sets."""
         model, settings = load_model(path, device)
         reconstructor = cls._from_family(model.family, model.targets[0], **settings)
-        reconstructor.options, reconstructor._model = replace(model.options, pretrained=path), model
+        reconstructor.options, reconstructor._model = model.options, model
         return reconstructor

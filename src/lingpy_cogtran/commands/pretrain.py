@@ -4,7 +4,6 @@ Pretrain the network by masked-word prediction on any datasets.
 A killed run resumes when it is started again. Under torchrun, the processes share the work.
 """
 
-import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -15,18 +14,20 @@ from lingpy_cogtran.methods import Options
 def register(parser: ArgumentParser) -> None:
     parser.add_argument("datasets", metavar="DATASET", nargs="+", help="datasets with cognate judgements")
     parser.add_argument("--output", metavar="FILE", type=Path, required=True, help="the weights to write")
+    parser.add_argument("--method", choices=["cogtran", "cogtran-tiny", "cogtran-small"], default="cogtran")
     parser.add_argument(
         "--validate",
         metavar="DATASET",
         nargs="+",
         default=[],
-        help="datasets whose families are held out; else the smallest of three or more families",
+        help="datasets whose families are held out; else, for cogtran, the smallest of three or more",
     )
     parser.add_argument(
         "--pretrained", metavar="FILE", help="weights to start from, or 'shipped'; else from scratch"
     )
-    parser.add_argument("--steps", type=int, default=10_000, help="batches of 32 words per process")
-    parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
+    parser.add_argument("--steps", type=int, help="batches per process; for cogtran, 10,000")
+    cli_util.add_epochs(parser)
+    parser.add_argument("--rate", type=float, help="the highest learning rate; for cogtran, 0.003")
     parser.add_argument("--simulated", type=float, default=0.3, help="the share of simulated families")
     parser.add_argument("--interval", type=int, default=200, help="steps between checkpoints")
     parser.add_argument("--seed", type=int, default=0, help="of the first weights and of the examples")
@@ -37,24 +38,28 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_cogtran.engine.checkpoints import SHIPPED
     from lingpy_cogtran.engine.corpus import split_corpus
-    from lingpy_cogtran.engine.pretraining import Schedule, pretrain
+    from lingpy_cogtran.engine.curriculum import Episodes
+    from lingpy_cogtran.engine.pretraining import Schedule, get_workers, pretrain
     from lingpy_cogtran.formats.load import read_dataset
+    from lingpy_cogtran.published.curriculum import MaskedWords
 
-    schedule = Schedule(args.steps, args.rate, args.simulated, args.interval)
+    schedule, engine = (
+        Schedule(args.steps, args.rate, args.simulated, args.interval),
+        args.method == "cogtran",
+    )
     start = SHIPPED if args.pretrained == "shipped" else args.pretrained
+    options = Options(
+        args.method, seed=args.seed, device=args.device, pretrained=start, epochs=args.epochs, progress=True
+    )
     datasets, validation = (
         (read_dataset(spec, seed=args.seed) for spec in specs) for specs in (args.datasets, args.validate)
     )
-    sources, held_out = split_corpus(datasets, validation)
-    first = os.environ.get("RANK", "0") == "0"  # of the processes that torchrun starts
+    sources, held_out = split_corpus(datasets, validation, choose=engine)
+    first = get_workers()[0] == 0
     for role, group in (("Training on", sources), ("Held out", held_out)) if first else ():
         print(f"{role}: {', '.join(source.family.name for source in group) or 'nothing'}.", flush=True)
     pretrain(
-        sources,
-        held_out,
-        args.output,
-        schedule,
-        Options(seed=args.seed, device=args.device, pretrained=start, progress=True),
+        (Episodes if engine else MaskedWords)(sources, held_out, schedule, options), args.output, options
     )
     if first:
         print(f"The weights are in {args.output}. Use them with --pretrained.")

@@ -1,5 +1,8 @@
 """fair-esm's axial layer, made independent of padding."""
 
+from argparse import Namespace
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -8,6 +11,7 @@ from lingpy_cogtran.errors import InputError
 
 try:
     from esm.axial_attention import ColumnSelfAttention, RowSelfAttention
+    from esm.model.msa_transformer import MSATransformer
     from esm.modules import AxialTransformerLayer
 except ImportError as error:
     raise InputError(
@@ -19,8 +23,23 @@ REACH = 6  # columns further apart than this share one position bias
 UNLIMITED = 2**62  # tokens that fair-esm attends to at once
 
 
-class TiedRowAttention(RowSelfAttention):
-    """Scales by each alignment's real number of rows, and adds a bias for the distance between columns."""
+class ScaledRowAttention(RowSelfAttention):
+    """Scales by each alignment's real number of rows, where fair-esm counts the padding too."""
+
+    def align_scaling(self, q: Tensor) -> float:
+        return self.scaling
+
+    def compute_attention_weights(
+        self, x: Tensor, scaling: float, mask: None, padding: Tensor | None
+    ) -> Tensor:
+        weights = super().compute_attention_weights(x, scaling, mask, padding)  # heads, batch, C, C
+        if padding is None:
+            return weights * len(x) ** -0.5
+        return weights * (~padding[:, :, 0]).sum(1).rsqrt()[:, None, None]
+
+
+class TiedRowAttention(ScaledRowAttention):
+    """Adds a bias for the distance between columns."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__(width, heads, max_tokens_per_msa=UNLIMITED)
@@ -29,17 +48,15 @@ class TiedRowAttention(RowSelfAttention):
             -0.7 * (distances - torch.linspace(-1.5, 1.5, heads)[:, None]).abs()
         )
 
-    def align_scaling(self, q: Tensor) -> float:
-        return self.scaling
-
-    def compute_attention_weights(self, x: Tensor, scaling: float, mask: None, padding: Tensor) -> Tensor:
-        weights = super().compute_attention_weights(
-            x, scaling, mask, padding
-        )  # heads, batch, columns, columns
-        rows = (~padding[:, :, 0]).sum(1)
+    def compute_attention_weights(
+        self, x: Tensor, scaling: float, mask: None, padding: Tensor | None
+    ) -> Tensor:
         columns = torch.arange(x.shape[1], device=x.device)
         distances = (columns - columns[:, None]).clamp(-REACH, REACH) + REACH
-        return weights * rows.rsqrt()[:, None, None] + self.distance_bias[:, None, distances]
+        return (
+            super().compute_attention_weights(x, scaling, mask, padding)
+            + self.distance_bias[:, None, distances]
+        )
 
 
 class FusedColumnAttention(ColumnSelfAttention):
@@ -61,3 +78,16 @@ def create_layer(width: int, heads: int) -> nn.Module:
     layer.row_self_attention.layer = TiedRowAttention(width, heads)
     layer.column_self_attention.layer = FusedColumnAttention(width, heads, max_tokens_per_msa=UNLIMITED)
     return layer
+
+
+def create_msa_transformer(alphabet: Any, width: int, layers: int, heads: int, positions: int) -> nn.Module:
+    """fair-esm's whole model with its default dropout. Without its heads, its `logits` are the embeddings."""
+    sizes = {"embed_dim": width, "ffn_embed_dim": 2 * width, "layers": layers, "attention_heads": heads}
+    dropout = dict.fromkeys(["dropout", "attention_dropout", "activation_dropout"], 0.1)
+    model = MSATransformer(
+        Namespace(**sizes, **dropout, max_positions=positions, max_tokens=UNLIMITED), alphabet
+    )
+    model.lm_head = model.contact_head = nn.Identity()
+    for layer in model.layers:
+        layer.row_self_attention.layer = ScaledRowAttention(width, heads, dropout["dropout"], UNLIMITED)
+    return model

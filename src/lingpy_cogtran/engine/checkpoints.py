@@ -12,10 +12,10 @@ from typing import Any
 
 import safetensors
 import safetensors.torch
-import torch
 from torch import Tensor
 
 from lingpy_cogtran.engine.network import Network, Shape
+from lingpy_cogtran.engine.training import seeded
 from lingpy_cogtran.errors import InputError
 
 FORMAT = "lingpy-cogtran"
@@ -25,12 +25,19 @@ SHIPPED = Path(__file__).with_name("pretrained.safetensors")
 
 @dataclass
 class Checkpoint:
-    """The pretrained network, and what else a file holds."""
+    """The engine's pretrained network."""
 
     network: Network
     corpus: dict[str, list[int]] = field(default_factory=dict)  # the fingerprint of each pretraining dataset
-    record: dict[str, Any] = field(default_factory=dict)
-    tensors: dict[str, Tensor] = field(default_factory=dict)
+
+    @property
+    def header(self) -> dict[str, Any]:
+        return {"shape": asdict(self.network.shape), "corpus": self.corpus}
+
+    @classmethod
+    def from_file(cls, header: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> "Checkpoint":
+        network = build_network(Shape(**header["shape"]), under_prefix("network", tensors))
+        return cls(network, dict(header["corpus"]))
 
 
 def with_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
@@ -49,7 +56,7 @@ def check_destination(path: str | Path) -> None:
         raise InputError(f"The folder of {path} does not exist: create it, or choose another path.")
     if Path(path).exists():
         try:
-            read_checkpoint(path)
+            read_file(path)
         except InputError as error:
             raise InputError(
                 f"{path} exists and is no model of ours: move it, or choose another path."
@@ -63,16 +70,10 @@ def _get_checksum(header: str, tensors: Mapping[str, Tensor]) -> str:
     return digest.hexdigest()
 
 
-def write_checkpoint(checkpoint: Checkpoint, path: str | Path) -> None:
+def write_file(header: Mapping[str, Any], tensors: Mapping[str, Tensor], path: str | Path) -> None:
     """Replace the file at once, or not at all."""
-    header = {
-        "version": FORMAT_VERSION,
-        "shape": asdict(checkpoint.network.shape),
-        "corpus": checkpoint.corpus,
-    }
-    tensors = with_prefix("network", checkpoint.network.state_dict()) | checkpoint.tensors
     tensors = {name: tensor.detach().cpu().clone() for name, tensor in tensors.items()}
-    text = json.dumps(header | {"record": checkpoint.record}, ensure_ascii=False)
+    text = json.dumps({"version": FORMAT_VERSION, **header}, ensure_ascii=False)
     data = safetensors.torch.save(tensors, {FORMAT: text, "sha256": _get_checksum(text, tensors)})
     draft = Path(path).with_name(f".{uuid.uuid4().hex}.part")
     try:
@@ -117,17 +118,16 @@ def build_network(shape: Shape, weights: Mapping[str, Tensor]) -> Network:
 
 
 def create_network(shape: Shape, seed: int) -> Network:
-    """A new network. The caller's random state stays as it was."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+    with seeded(seed):
         return Network(shape)
 
 
-def read_checkpoint(path: str | Path) -> Checkpoint:
+def read_file(path: str | Path, method: str | None = None) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """The header and the tensors, which must be those of `method` if it is given."""
     if not Path(path).is_file():
         raise InputError(f"There is no model file {path}: check the path.")
     with refusing_damage(path), safetensors.safe_open(path, "pt") as file:
-        header = json.loads(file.metadata()[FORMAT])
+        header = {"method": "cogtran"} | json.loads(file.metadata()[FORMAT])
         if header["version"] > FORMAT_VERSION:
             raise InputError(
                 f"{path} has model format {header['version']}: upgrade lingpy-cogtran to read it."
@@ -135,6 +135,12 @@ def read_checkpoint(path: str | Path) -> Checkpoint:
         tensors = {name: file.get_tensor(name).clone() for name in list(file.keys())}
         if _get_checksum(file.metadata()[FORMAT], tensors) != file.metadata()["sha256"]:
             raise ValueError("the checksum differs")
-        network = build_network(Shape(**header["shape"]), under_prefix("network", tensors))
-        rest = {name: tensor for name, tensor in tensors.items() if not name.startswith("network.")}
-        return Checkpoint(network, dict(header["corpus"]), dict(header["record"]), rest)
+    if method not in (None, header["method"]):
+        raise InputError(f"{path} has weights for {header['method']}, not {method}: choose that method.")
+    return header, tensors
+
+
+def read_checkpoint(path: str | Path) -> Checkpoint:
+    header, tensors = read_file(path, "cogtran")
+    with refusing_damage(path):
+        return Checkpoint.from_file(header, tensors)

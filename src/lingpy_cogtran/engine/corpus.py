@@ -22,17 +22,17 @@ def get_source(dataset: Dataset) -> Source:
 
 
 def split_corpus(
-    datasets: Iterable[Dataset], validation: Iterable[Dataset]
+    datasets: Iterable[Dataset], validation: Iterable[Dataset], choose: bool = True
 ) -> tuple[list[Source], list[Source]]:
     """The sources to train on, and those to validate on. No stock is in both.
 
-    If none are given for validation, the smallest of three or more stocks is held out.
+    If none are given for validation, `choose` holds out the smallest of three or more stocks.
     """
     sources, held_out = [get_source(d) for d in datasets], [get_source(d) for d in validation]
     sizes: Counter[str] = Counter()
     for source in sources:
         sizes[source.stock] += sum(map(len, source.sets_by_language.values()))
-    if not held_out and len(+sizes) >= 3:
+    if choose and not held_out and len(+sizes) >= 3:
         smallest = min(+sizes, key=lambda stock: (sizes[stock], stock))
         held_out = [source for source in sources if source.stock == smallest]
     training = [source for source in sources if source.stock not in {other.stock for other in held_out}]

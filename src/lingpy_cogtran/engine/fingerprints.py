@@ -20,11 +20,15 @@ def get_fingerprint(family: Family) -> list[int]:
     return heapq.nsmallest(SIZE, _hash_words(family))
 
 
-def find_overlaps(family: Family, corpus: Mapping[str, list[int]]) -> list[str]:
-    """The datasets of the corpus that share much with the family."""
+def describe_overlaps(family: Family, corpus: Mapping[str, list[int]]) -> list[str]:
+    """A warning, if datasets of the corpus share much with the family."""
     ours, found = _hash_words(family), []
     for name, theirs in corpus.items():
         shared, limit = len(ours.intersection(theirs)), max(theirs, default=0)
         if shared >= 4 and shared >= OVERLAP * min(len(theirs), sum(digest <= limit for digest in ours)):
             found.append(name)
-    return found
+    warning = (
+        f"The weights were pretrained on words of this dataset ({', '.join(found)}), "
+        "so agreement with its own forms may be higher than on new data."
+    )
+    return [warning] if found else []

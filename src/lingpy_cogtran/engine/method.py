@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Self
+from itertools import count, takewhile
+from typing import Any, Self
 
 import numpy as np
 import torch
+from torch import Tensor
 from tqdm import tqdm
 
 from lingpy_cogtran.cognates import Family, Prediction, Query, without_gaps
 from lingpy_cogtran.engine.answers import answer
 from lingpy_cogtran.engine.batches import collate, iter_buckets
-from lingpy_cogtran.engine.checkpoints import SHIPPED, Checkpoint, read_checkpoint
+from lingpy_cogtran.engine.checkpoints import (
+    SHIPPED,
+    build_network,
+    read_checkpoint,
+    under_prefix,
+    with_prefix,
+)
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.evidence import Patterns
 from lingpy_cogtran.engine.examples import Example, encode
 from lingpy_cogtran.engine.finetuning import fine_tune
-from lingpy_cogtran.engine.fingerprints import find_overlaps
+from lingpy_cogtran.engine.fingerprints import describe_overlaps
 from lingpy_cogtran.engine.inventory import Inventory
 from lingpy_cogtran.engine.network import Network
 from lingpy_cogtran.engine.sites import Sites
@@ -31,10 +39,10 @@ CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
 
 class CognateTransformer(Method):
-    def __init__(self, options: Options, pretrained: Checkpoint | None = None) -> None:
+    def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.device = get_device(options.device)
-        self.pretrained = pretrained or read_checkpoint(options.pretrained or SHIPPED)
+        self.pretrained = read_checkpoint(options.pretrained or SHIPPED)
         self.pretrained.network.to(self.device)
 
     def fit(self, family: Family, targets: Sequence[str] | None = None) -> Self:
@@ -55,13 +63,19 @@ class CognateTransformer(Method):
     def prepare(self) -> None:
         _ = self.tuned
 
+    def get_state(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        tensors = with_prefix("network", self.pretrained.network.state_dict())
+        for i, network in enumerate(self.tuned):
+            tensors |= with_prefix(f"tuned.{i}", network.state_dict())
+        return self.pretrained.header, tensors
+
+    def set_state(self, header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        copies = takewhile(bool, (under_prefix(f"tuned.{i}", tensors) for i in count()))
+        shape = self.pretrained.network.shape
+        self.tuned = [build_network(shape, weights).to(self.device) for weights in copies]
+
     def get_caveats(self) -> list[str]:
-        if names := find_overlaps(self.family, self.pretrained.corpus):
-            return [
-                f"The weights were pretrained on words of this dataset ({', '.join(names)}), "
-                "so agreement with its own forms may be higher than on new data."
-            ]
-        return []
+        return describe_overlaps(self.family, self.pretrained.corpus)
 
     def predict(self, queries: Sequence[Query], top: int = 5, explain: bool = False) -> list[Prediction]:
         if top < 1:
@@ -91,15 +105,16 @@ class CognateTransformer(Method):
         return [predictions[i] for i in range(len(queries))]
 
     def _iter_slots(self, examples: list[Example], tuned: bool) -> Iterator[tuple[int, np.ndarray]]:
-        for bucket in iter_buckets(examples, CPU_BATCH if self.device.type == "cpu" else GPU_BATCH):
+        size = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH
+        for bucket in iter_buckets(examples, size):
             batch = collate([examples[i] for i in bucket], self.sites.inventory, self.device)
             with torch.inference_mode():
                 slots = self.pretrained.network(batch)
                 if tuned:
                     mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
                     slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
-            for i, rows, count in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True):
-                yield i, np.ascontiguousarray(rows[:count, : len(examples[i].candidates)])
+            for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True):
+                yield i, np.ascontiguousarray(rows[:used, : len(examples[i].candidates)])
 
 
 def _progress(total: int, shown: bool) -> tqdm:

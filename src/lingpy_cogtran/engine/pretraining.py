@@ -1,107 +1,104 @@
-"""Masked-word pretraining on many families, in one process or under `torchrun`."""
+"""The pretraining loop, in one process or under `torchrun`. A killed run resumes."""
 
 import os
 import random
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import distributed, nn
 from tqdm import tqdm
 
 from lingpy_cogtran.engine import checkpoints
-from lingpy_cogtran.engine.batches import Batch
-from lingpy_cogtran.engine.checkpoints import Checkpoint
-from lingpy_cogtran.engine.episodes import Source, draw_examples, iter_episode, weigh_sources
-from lingpy_cogtran.engine.fingerprints import get_fingerprint
-from lingpy_cogtran.engine.inventory import Inventory
-from lingpy_cogtran.engine.network import Network, Shape
-from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, get_device, get_loss, iter_batches
+from lingpy_cogtran.engine.training import Trainer, get_device, seeded
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Options
 
-VALIDATION_EPISODES = 16
-WEIGHT_DECAY = 0.03
+MAX_INTERVAL = 2000
 
 
 @dataclass(frozen=True)
 class Schedule:
-    steps: int
-    rate: float = 3e-3
-    simulated: float = 0.3  # the share of examples from simulated families
-    interval: int = 200  # steps between checkpoints; the examples of an interval are shuffled together
+    """What is None is left to the method."""
+
+    steps: int | None = None
+    rate: float | None = None
+    simulated: float = 0.3  # the share of the engine's examples that come from simulated families
+    interval: int = 200  # steps between checkpoints
 
     def __post_init__(self) -> None:
-        if not (self.steps > 0 and self.rate > 0 and 0 < self.interval <= 2000 and 0 <= self.simulated <= 1):
+        positive = all(value is None or value > 0 for value in (self.steps, self.rate, self.interval))
+        if not (positive and self.interval <= MAX_INTERVAL and 0 <= self.simulated <= 1):
             raise InputError(
-                "Give steps and a rate above 0, an interval up to 2000, and a simulated share from 0 to 1."
+                f"Give steps and a rate above 0, an interval up to {MAX_INTERVAL}, "
+                "and a simulated share from 0 to 1."
             )
 
 
+class Curriculum(ABC):
+    """A method's network, and what it is pretrained on."""
+
+    schedule: Schedule
+    network: nn.Module
+    header: dict[str, Any]  # what a file must say to rebuild the network
+
+    @abstractmethod
+    def create_trainer(self, model: nn.Module) -> Trainer: ...
+
+    @abstractmethod
+    def iter_batches(self, steps: range, rng: random.Random, device: torch.device) -> Iterable[Any]:
+        """This process's batches for these steps."""
+
+    @abstractmethod
+    def validate(self, device: torch.device) -> float | None:
+        """The loss on held-out families, if there are any."""
+
+
+def get_workers() -> tuple[int, int]:
+    """This process's rank, and the number of processes that `torchrun` started."""
+    return int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+
+
 def pretrain(
-    sources: Sequence[Source],
-    held_out: Sequence[Source],
-    output: Path,
-    schedule: Schedule,
-    options: Options,
-    shape: Shape = Shape(),  # noqa: B008 (it is frozen)
-    report: Callable[[str], object] = tqdm.write,
+    curriculum: Curriculum, output: Path, options: Options, report: Callable[[str], object] = tqdm.write
 ) -> None:
-    """Write new weights to `output`, from scratch or from `options.pretrained`. A killed run resumes."""
-    weights = weigh_sources(sources)
-    if not any(weights):
-        raise InputError(
-            "No language shares enough cognate sets with another to pretrain on: add larger datasets."
-        )
     checkpoints.check_destination(output)
     progress_file = output.with_name(f"{output.name}.checkpoint")
-    corpus = {source.family.name: get_fingerprint(source.family) for source in sources}
-    if options.pretrained:
-        start = checkpoints.read_checkpoint(options.pretrained)
-    else:
-        start = Checkpoint(checkpoints.create_network(shape, options.seed))
-    run = {
-        "schedule": asdict(schedule),
-        "seed": options.seed,
-        "shape": asdict(start.network.shape),
-        "corpus": start.corpus | corpus,
-    }
+    run = {"schedule": asdict(curriculum.schedule), "seed": options.seed, "epochs": options.epochs}
 
     with _join_workers(options.device) as (rank, device):
-        network = start.network.to(device)
+        network = curriculum.network.to(device)
         model = nn.parallel.DistributedDataParallel(network) if distributed.is_initialized() else network
-        trainer = Trainer(model, schedule.steps, schedule.rate, WEIGHT_DECAY)
+        trainer = curriculum.create_trainer(model)
         if progress_file.exists():
-            _resume(progress_file, run, network, trainer)
+            _resume(progress_file, curriculum, run, trainer)
             if rank == 0:
                 report(f"Resuming at step {trainer.step} from {progress_file}.")
-        validation = _draw_validation(held_out, device) if rank == 0 else []
-        with tqdm(
-            total=schedule.steps,
-            initial=trainer.step,
-            disable=None if options.progress and not rank else True,
-        ) as bar:
-            while trainer.step < schedule.steps:
-                rng, inventory = random.Random(f"{options.seed} {rank} {trainer.step}"), Inventory()
-                count = BATCH_SIZE * min(schedule.interval, schedule.steps - trainer.step)
-                examples = draw_examples(sources, weights, count, schedule.simulated, inventory, rng)
+        hidden = None if options.progress and not rank else True
+        with tqdm(total=trainer.steps, initial=trainer.step, disable=hidden) as bar:
+            while trainer.step < trainer.steps:
+                rng = random.Random(f"{options.seed} {rank} {trainer.step}")
+                steps = range(trainer.step, min(trainer.step + curriculum.schedule.interval, trainer.steps))
                 losses = []
-                for loss in trainer.iter_losses(iter_batches(examples, inventory, device, rng)):
-                    losses.append(loss)
-                    bar.update()
+                with seeded(hash((options.seed, rank, trainer.step)), device):
+                    for loss in trainer.iter_losses(curriculum.iter_batches(steps, rng, device)):
+                        losses.append(loss)
+                        bar.update()
                 if not all(parameter.isfinite().all() for parameter in trainer.parameters):
                     raise InputError(
                         f"Training diverged by step {trainer.step}: start again with a lower --rate."
                     )
                 if rank == 0:
-                    _save_progress(progress_file, run, network, trainer)
-                    loss = torch.stack(losses).mean()
-                    report(f"step {trainer.step}: training loss {loss:.3f}{_validate(network, validation)}")
+                    _write(progress_file, curriculum, {"run": run, "step": trainer.step}, trainer.get_state())
+                    held_out = curriculum.validate(device)
+                    line = f"step {trainer.step}: training loss {torch.stack(losses).mean():.3f}"
+                    report(line if held_out is None else f"{line}, held-out loss {held_out:.3f}")
         if rank == 0:
-            record = {"schedule": run["schedule"], "seed": options.seed}
-            checkpoints.write_checkpoint(Checkpoint(network, start.corpus | corpus, record), output)
+            _write(output, curriculum, run, {})
             progress_file.unlink(missing_ok=True)
 
 
@@ -122,34 +119,18 @@ def _join_workers(device_name: str | None) -> Iterator[tuple[int, torch.device]]
         distributed.destroy_process_group()
 
 
-def _draw_validation(held_out: Sequence[Source], device: torch.device) -> list[Batch]:
-    rng, inventory = random.Random(0), Inventory()
-    usable = [source for source in held_out if source.sets_by_language]
-    episodes = (usable * VALIDATION_EPISODES)[: max(VALIDATION_EPISODES, len(usable))]
-    examples = [
-        example for source in episodes for example in iter_episode(source, inventory, rng, vary=False)
-    ]
-    return list(iter_batches(examples, inventory, device, rng)) if examples else []
+def _write(path: Path, curriculum: Curriculum, record: dict, tensors: dict[str, torch.Tensor]) -> None:
+    weights = checkpoints.with_prefix("network", curriculum.network.state_dict())
+    checkpoints.write_file(curriculum.header | {"record": record}, weights | tensors, path)
 
 
-@torch.no_grad()
-def _validate(network: Network, batches: list[Batch]) -> str:
-    if not batches:
-        return ""
-    total = sum(get_loss(network, batch) for batch in batches) * BATCH_SIZE
-    return f", held-out loss {total / sum(len(batch.cells) for batch in batches):.3f}"
-
-
-def _save_progress(path: Path, run: dict, network: Network, trainer: Trainer) -> None:
-    checkpoints.write_checkpoint(
-        Checkpoint(network, run["corpus"], {"run": run, "step": trainer.step}, trainer.get_state()), path
-    )
-
-
-def _resume(path: Path, run: dict, network: Network, trainer: Trainer) -> None:
-    saved = checkpoints.read_checkpoint(path)
-    if saved.record.get("run") != run:
-        raise InputError(f"{path} is from a run with other datasets or settings: repeat those, or delete it.")
+def _resume(path: Path, curriculum: Curriculum, run: dict, trainer: Trainer) -> None:
+    header, tensors = checkpoints.read_file(path)
     with checkpoints.refusing_damage(path):
-        network.load_state_dict(saved.network.state_dict())
-        trainer.set_state(saved.record["step"], saved.tensors)
+        if header["record"].get("run") != run or header | curriculum.header != header:
+            raise InputError(
+                f"{path} is from a run with other datasets or settings: repeat those, or delete it."
+            )
+        curriculum.network.load_state_dict(checkpoints.under_prefix("network", tensors))
+        state = {name: tensor for name, tensor in tensors.items() if not name.startswith("network.")}
+        trainer.set_state(header["record"]["step"], state)

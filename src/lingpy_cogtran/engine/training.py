@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -16,6 +18,7 @@ from lingpy_cogtran.errors import InputError
 
 BATCH_SIZE = 32
 MAX_DROPPED = 0.4
+CPU = torch.device("cpu")
 
 
 def get_device(name: str | None) -> torch.device:
@@ -25,6 +28,17 @@ def get_device(name: str | None) -> torch.device:
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"The device {name!r} is not available: use `cpu`, or `cuda` with a GPU.") from error
     return device
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device = CPU) -> Iterator[None]:
+    """Seed first weights and dropout. The caller's random state stays as it was."""
+    gpus = [device] if device.type == "cuda" else []
+    with torch.random.fork_rng(devices=gpus):
+        torch.default_generator.manual_seed(seed)
+        for gpu in gpus:
+            torch.cuda.set_rng_state(torch.Generator(gpu).manual_seed(seed).get_state(), gpu)
+        yield
 
 
 def draw_query(cognates: CognateSet, target: str, rng: random.Random, aligned: bool = False) -> Query:
@@ -44,44 +58,49 @@ def iter_batches(
     return (collate([examples[i] for i in bucket], inventory, device) for bucket in buckets)
 
 
-def get_loss(network: nn.Module, batch: Batch) -> Tensor:
-    """The negative log likelihood of the answers, over all ways to put their sounds in the slots (CTC)."""
-    slots = network(batch).transpose(0, 1)
-    lengths = torch.tensor(batch.slot_counts), torch.tensor(batch.answer_lengths)
-    loss = F.ctc_loss(slots, batch.answer, *lengths, reduction="sum", zero_infinity=True)
-    return loss / BATCH_SIZE
-
-
 class Trainer:
     """Muon for the matrices and AdamW for the rest, at a rate that warms up and then falls linearly to zero.
 
-    `boost` multiplies the rate of the embeddings.
+    `boost` multiplies the rate of the embeddings. The papers' systems have subclasses with their own recipes.
     """
+
+    max_norm = 3.0  # of the gradient
 
     def __init__(
         self, network: nn.Module, steps: int, rate: float, decay: float = 0.0, boost: float = 1.0
     ) -> None:
         self.network, self.steps, self.rate, self.step = network, steps, rate, 0
         self.parameters = list(network.parameters())
-        matrices = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
-        rest = [p for p in self.parameters if not any(p is matrix for matrix in matrices)]
-        groups = [
-            {"params": [p for p in rest if p.dim() > 1], "weight_decay": decay, "boost": boost},
-            {"params": [p for p in rest if p.dim() <= 1], "weight_decay": 0.0},
-        ]
-        self.optimizers = [Muon(matrices, decay), torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)]
+        self.optimizers = self.create_optimizers(decay, boost)
 
-    def iter_losses(self, batches: Iterable[Batch]) -> Iterator[Tensor]:
+    def create_optimizers(self, decay: float, boost: float) -> list[torch.optim.Optimizer]:
+        matrices = [module.weight for module in self.network.modules() if isinstance(module, nn.Linear)]
+        rest = [p for p in self.parameters if not any(p is matrix for matrix in matrices)]
+        groups = group_parameters(rest, decay, boost)
+        return [Muon(matrices, decay), torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)]
+
+    def get_rate(self) -> float:
+        warm_up = min(1, (self.step + 1) / min(200, 0.1 * self.steps))
+        return self.rate * warm_up * (1 - self.step / self.steps)
+
+    @staticmethod
+    def get_loss(network: nn.Module, batch: Any) -> Tensor:
+        """The negative log likelihood of the answers, over all ways to put their sounds in slots (CTC)."""
+        slots = network(batch).transpose(0, 1)
+        lengths = torch.tensor(batch.slot_counts), torch.tensor(batch.answer_lengths)
+        loss = F.ctc_loss(slots, batch.answer, *lengths, reduction="sum", zero_infinity=True)
+        return loss / BATCH_SIZE
+
+    def iter_losses(self, batches: Iterable[Any]) -> Iterator[Tensor]:
         """Take a step on each batch, until the steps are used up."""
         for _, batch in zip(range(self.step, self.steps), batches, strict=False):
-            warm_up = min(1, (self.step + 1) / min(200, 0.1 * self.steps))
             self.network.zero_grad()
-            loss = get_loss(self.network, batch)
+            loss = self.get_loss(self.network, batch)
             loss.backward()
-            nn.utils.clip_grad_norm_(self.parameters, 3.0, foreach=True)
+            nn.utils.clip_grad_norm_(self.parameters, self.max_norm, foreach=True)
             for optimizer in self.optimizers:
                 for group in optimizer.param_groups:
-                    group["lr"] = self.rate * group.get("boost", 1) * warm_up * (1 - self.step / self.steps)
+                    group["lr"] = self.get_rate() * group.get("boost", 1)
                 optimizer.step()
             self.step += 1
             yield loss.detach()
@@ -102,3 +121,11 @@ class Trainer:
         for optimizer, state in zip(self.optimizers, states, strict=True):
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
         self.step = step
+
+
+def group_parameters(parameters: Sequence[Tensor], decay: float, boost: float) -> list[dict[str, Any]]:
+    """Biases and norms do not decay."""
+    return [
+        {"params": [p for p in parameters if p.dim() > 1], "weight_decay": decay, "boost": boost},
+        {"params": [p for p in parameters if p.dim() <= 1], "weight_decay": 0.0},
+    ]

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from lingpy_cogtran.aligned import AlignedPrediction
+from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.cldf_tables import Tables
 from lingpy_cogtran.formats.computed import ComputedForms, spell_fuzzy
@@ -90,7 +91,9 @@ class _Additions:
         shared["Automatic"] = self.dataset.automatic
         # Beside the linguist's own alignment of the set, a row of another one would mislead.
         fits = not self.listed or all(word.alignment in (None, row) for word, row in aligned.rows)
-        rows = [(form_id, aligned.predicted if fits else None, None)]
+        rows: list[tuple[str, Sounds | None, int | None]] = [
+            (form_id, aligned.predicted if fits else None, None)
+        ]
         if not self.listed:
             rows += [(word.form_id, row, word.morpheme) for word, row in aligned.rows]
         for id, alignment, morpheme in rows:

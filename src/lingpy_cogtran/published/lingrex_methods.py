@@ -6,26 +6,14 @@ using trimmed alignments and sound correspondence patterns. https://aclanthology
 
 import warnings
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from lingpy_cogtran.cognates import (
-    BOUNDARY,
-    Candidate,
-    CognateSet,
-    Family,
-    Prediction,
-    Query,
-    Site,
-    Sounds,
-    without_gaps,
-)
-from lingpy_cogtran.published.crossfit import CrossFitted, Predictor
-from lingpy_cogtran.quiet import lingpy, silenced
-from lingpy_cogtran.sounds import clean_sounds
+from lingpy_cogtran.cognates import CognateSet, Family, Prediction, Query, without_gaps
+from lingpy_cogtran.published.crossfit import CrossFitted, Predictor, get_lessons
+from lingpy_cogtran.published.sites import KNOWN_PREFIX, for_lingpy, from_labels
+from lingpy_cogtran.quiet import silenced
 
 # isort: split
 from lingrex.reconstruct import CorPaRClassifier, PatternReconstructor, transform_alignment
@@ -33,8 +21,6 @@ from sklearn.dummy import DummyClassifier
 from sklearn.svm import SVC
 
 MISSING = "Ø"
-# LingPy refuses a word with no sound that it knows. It classes a sound by its first letter.
-KNOWN_PREFIX = "ə\ue000"
 
 
 class LingRexMethod(CrossFitted):
@@ -50,7 +36,7 @@ class LingRexMethod(CrossFitted):
     def train(self, family: Family, targets: Sequence[str]) -> Predictor:
         (target,) = targets
         reconstructor = None
-        if sets := _get_examples(family, target):
+        if sets := get_lessons(family, target):
             with silenced():
                 reconstructor = PatternReconstructor(_to_wordlist(sets), target, ref="cogid", fuzzy=False)
                 transform = partial(transform_alignment, **self.context)
@@ -58,20 +44,9 @@ class LingRexMethod(CrossFitted):
             reconstructor.func = lambda matrix, *_, **__: matrix  # `_answer` aligns, to keep the sites
         return lambda queries, top, explain: [self._answer(reconstructor, query) for query in queries]
 
-    def get_caveats(self) -> list[str]:
-        name, caveats = self.options.method, []
-        if unseen := [target for target in self.targets if not _get_examples(self.family, target)]:
-            caveats.append(
-                f"{name} had no word of {', '.join(unseen)} to learn from, "
-                "so its answer is the majority sound of each column."
-            )
-        if self.options.aligned:
-            caveats.append(f"{name} aligns the words itself, and does not use the given alignments.")
-        return caveats
-
     def _answer(self, reconstructor: PatternReconstructor | None, query: Query) -> Prediction:
         languages = sorted(query.words)
-        words = [_encode(without_gaps(query.words[language])) for language in languages]
+        words = [for_lingpy(without_gaps(query.words[language])) for language in languages]
         with silenced():
             matrix = transform_alignment(words, languages, languages, training=False, **self.context)
         patterns = [dict(zip(languages, row, strict=False)) for row in matrix]
@@ -83,16 +58,10 @@ class LingRexMethod(CrossFitted):
                 for pattern, row in zip(patterns, matrix, strict=True)
             ]
             labels = reconstructor.predict(rows, languages, desegment=False)
-        spelled = _spell(labels)
-        if not any(spelled):
-            columns = [list(pattern.values()) for pattern in patterns]
-            spelled = _spell([Counter(column).most_common(1)[0][0] for column in columns])
-            spelled = spelled if any(spelled) else _spell([column[0] for column in columns])
-        sites = tuple(
-            Site({language: sound.removeprefix(KNOWN_PREFIX) for language, sound in pattern.items()}, sounds)
-            for pattern, sounds in zip(patterns, spelled, strict=True)
-        )
-        return Prediction(query, (Candidate(tuple(s for site in sites for s in site.sounds)),), sites)
+        plain = [
+            {language: sound.removeprefix(KNOWN_PREFIX) for language, sound in p.items()} for p in patterns
+        ]
+        return from_labels(query, plain, [label.replace(KNOWN_PREFIX, "") for label in labels])
 
 
 class SVM(LingRexMethod):
@@ -122,29 +91,9 @@ class _LinearSVC:
             self.predict = classifier.fit(rows, labels).predict
 
 
-def _get_examples(family: Family, target: str) -> list[CognateSet]:
-    return [s for s in family.sets if target in s.reflexes and len(s.reflexes) > 1]
-
-
 def _to_wordlist(sets: Sequence[CognateSet]) -> dict[int, list[Any]]:
     rows: list[list[Any]] = [["doculect", "concept", "form", "tokens", "cogid"]]
     for cogid, cognates in enumerate(sets, 1):
         for language, word in cognates.reflexes.items():
-            rows.append([language, str(cogid), "".join(word.sounds), _encode(word.sounds), cogid])
+            rows.append([language, str(cogid), "".join(word.sounds), for_lingpy(word.sounds), cogid])
     return dict(enumerate(rows))
-
-
-def _spell(labels: Sequence[str]) -> list[Sounds]:
-    """The sounds of each site's label, less any boundary that would be doubled or at the word's edge."""
-    sites = [label.replace(KNOWN_PREFIX, "").split(".") for label in labels]
-    tidy = iter(clean_sounds([sound for site in sites for sound in site], keep_gaps=True))
-    return [without_gaps(islice(tidy, len(site))) for site in sites]
-
-
-def _encode(sounds: Sounds) -> list[str]:
-    try:
-        for model in ("sca", "art"):
-            lingpy.tokens2class([sound for sound in sounds if sound != BOUNDARY], model)
-    except ValueError:
-        return [KNOWN_PREFIX + sound for sound in sounds]
-    return [KNOWN_PREFIX + sound if sound == "X" else sound for sound in sounds]  # LingPy's inner gap

@@ -171,7 +171,8 @@ class Job:
         options = self.options
         weights = f", weights {Path(options.pretrained).name}" if options.pretrained else ""
         aligned = ", the dataset's own alignments" if options.aligned else ""
-        settings = f"method {options.method}, effort {options.effort}, seed {options.seed}{weights}{aligned}"
+        effort = f"{options.epochs:g} epochs" if options.epochs else f"effort {options.effort}"
+        settings = f"method {options.method}, {effort}, seed {options.seed}{weights}{aligned}"
         return f"lingpy-cogtran {__version__} ({settings})"
 
 

@@ -1,0 +1,69 @@
+"""The published Cognate Transformer's pretraining: every word of a daughter is masked in turn."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+import torch
+from torch import nn
+
+from lingpy_cogtran.engine.episodes import Source
+from lingpy_cogtran.engine.fingerprints import get_fingerprint
+from lingpy_cogtran.engine.pretraining import Curriculum, Schedule, get_workers
+from lingpy_cogtran.engine.training import Trainer
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.methods import Options, create_method
+from lingpy_cogtran.published.cogtran import PublishedTransformer
+from lingpy_cogtran.published.training import (
+    RATE,
+    WEIGHT_DECAY,
+    Parts,
+    Recipe,
+    iter_epochs,
+    measure_loss,
+    split_batch,
+)
+
+PRETRAINING = Recipe(48, 64)
+
+
+class MaskedWords(Curriculum):
+    """Proto-languages are left out. Under `torchrun`, each process takes other batches of an epoch."""
+
+    def __init__(
+        self, sources: Sequence[Source], held_out: Sequence[Source], schedule: Schedule, options: Options
+    ) -> None:
+        self.schedule, self.options = schedule, options
+        method = cast(PublishedTransformer, create_method(options))
+        self.examples, self.validation = (
+            method.list_examples(
+                (daughters, language)
+                for source in group
+                for daughters in (cognates.without(source.ancestors) for cognates in source.family.sets)
+                for language in daughters.reflexes
+                if len(daughters.reflexes) > 1
+            )
+            for group in (sources, held_out)
+        )
+        if not self.examples:
+            raise InputError("No cognate set has words of two daughters to pretrain on: add other datasets.")
+        model = method.create_model(self.examples)
+        corpus = method.corpus | {source.family.name: get_fingerprint(source.family) for source in sources}
+        self.network, self.vocabulary = model.network, model.vocabulary
+        self.header = model.header | {"corpus": corpus}
+
+    def create_trainer(self, model: nn.Module) -> Trainer:
+        steps = -(-PRETRAINING.count_steps(len(self.examples), self.options.epochs) // get_workers()[1])
+        rate = self.schedule.rate or RATE
+        return PRETRAINING.trainer(model, self.schedule.steps or steps, rate, WEIGHT_DECAY)
+
+    def iter_batches(self, steps: range, rng: random.Random, device: torch.device) -> Iterator[Parts]:
+        rank, workers = get_workers()
+        own = range(steps.start * workers + rank, steps.stop * workers, workers)
+        for batch in iter_epochs(self.examples, PRETRAINING.batch_size, own, self.options.seed):
+            yield split_batch(batch, self.vocabulary, device)
+
+    def validate(self, device: torch.device) -> float | None:
+        return (
+            measure_loss(self.network, self.validation, self.vocabulary, device) if self.validation else None
+        )
