@@ -51,7 +51,8 @@ def read_rows(path: Path) -> list[dict[str, str]]:
 
 def _read_family(path: Path) -> tuple[Family, str]:
     """A table's sets, and its last language: the ancestor."""
-    return read_wide(path).family, list(read_rows(path)[0])[-1]
+    proto = list(read_rows(path)[0])[-1]
+    return replace(read_wide(path).family, ancestor=proto), proto
 
 
 def _read_folds(path: Path, proportion: float) -> dict[int, list[str]]:
@@ -97,7 +98,7 @@ def _get_one_witness(job: Job) -> Trial:
     kept = {q.id: chance.choice(sorted(q.query.words)) for q in sorted(trial.questions, key=lambda q: q.id)}
     sets = {s.id: s.without(set(s.reflexes) - {kept[s.id]}) if s.id in kept else s for s in trial.family.sets}
     questions = [replace(q, query=sets[q.id].query(q.query.target)) for q in trial.questions]
-    return Trial(Family(tuple(sets.values()), trial.family.name), trial.targets, questions)
+    return Trial(replace(trial.family, sets=tuple(sets.values())), trial.targets, questions)
 
 
 def _list_sigtyp(suite: str, folder: Path, proportion: float) -> list[Job]:

@@ -8,15 +8,17 @@ import pytest
 import torch
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
+from lingpy_cogtran.engine.answers import Ranking
 from lingpy_cogtran.engine.batches import collate
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.decoding import find_words, score_words
 from lingpy_cogtran.engine.examples import MAX_ROWS, encode
 from lingpy_cogtran.engine.fingerprints import get_fingerprint
+from lingpy_cogtran.engine.reflexes import weigh_by_reflexes
 from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
 from lingpy_cogtran.simulation import SoundLaw, evolve, example_family
 
-FAMILY = example_family(1)
+FAMILY = replace(example_family(1), ancestor=PROTO)
 TEST = FAMILY.sets[:30]
 TRAINING = FAMILY.hide(PROTO, {s.id for s in TEST})
 QUERIES = [s.query(PROTO) for s in TEST]
@@ -199,3 +201,19 @@ def test_the_network_makes_no_tensor_on_a_fixed_device():
 def test_cuda_predicts_as_the_cpu_does_and_trains():
     assert_same(fit(device="cuda").predict(QUERIES), fit(device="cpu").predict(QUERIES), 1e-2)
     assert count_right(fit(device="cuda", effort="normal").predict(QUERIES), TEST) >= 28
+
+
+def test_rival_proto_forms_are_weighed_by_their_reflexes(fast):
+    (query, *_), known = [q for q in QUERIES if len(q.words) > 3], fast._get_correspondences(PROTO)
+    right = next(s for s in TEST if s.id == query.cogid).reflexes[PROTO].sounds
+    wrong = ("m" if right[0] != "m" else "t", *right[1:])
+    lone = replace(query, words=dict(list(query.words.items())[:1]))
+    rankings = [
+        Ranking(q, None, None, {wrong: None, right: None}, np.array([0.5, 0.3]), 0) for q in (query, lone)
+    ]
+    weigh_by_reflexes(
+        rankings, known, fast._get_correspondences, lambda examples: fast._iter_slots(examples, False)
+    )
+    weighed, left = (ranking.probabilities for ranking in rankings)
+    assert weighed[1] > 0.6 and weighed.sum() == pytest.approx(0.8)
+    assert left.tolist() == [0.5, 0.3]

@@ -97,6 +97,7 @@ class Family:
 
     sets: tuple[CognateSet, ...]
     name: str = ""
+    ancestor: str | None = None  # the language from which the others descend, if it is known
 
     @cached_property
     def languages(self) -> list[str]:

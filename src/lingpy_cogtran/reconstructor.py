@@ -116,7 +116,7 @@ class TransformerReconstructor(ReconstructionBase):
         family = from_wordlist(self, self._ref, self._mode == "fuzzy")
         sets = (replace(s, id=self._set_ids[s.id]) if s.id in self._set_ids else s for s in family.sets)
         model = create_method(replace(self.options, aligned=aligned or self.options.aligned))
-        self._model = model.fit(replace(family, sets=tuple(sets)), [self.target])
+        self._model = model.fit(replace(family, sets=tuple(sets), ancestor=self.target), [self.target])
         model.prepare()
 
     @property

@@ -97,7 +97,7 @@ def select(
             "No language is marked as a proto-language, so no proto-form is learned from. If an ancestor is "
             f"in the data, name it with --proto LANGUAGE. The languages: {_name(dataset, daughters, 60)}."
         )
-    return Selection(dataset, family, proto, daughters, notes)
+    return Selection(dataset, replace(family, ancestor=proto), proto, daughters, notes)
 
 
 def _choose_proto(dataset: Dataset, marked: list[str], one_proto: bool, notes: list[str]) -> str | None:

@@ -20,6 +20,7 @@ def save_model(model: Method, path: str | Path, settings: dict[str, str]) -> Non
         "settings": settings,
         "targets": model.targets,
         "name": model.family.name,
+        "ancestor": model.family.ancestor,
         "sets": {s.id: [_from_word(word) for word in s.words] for s in model.family.sets},
     }
     checkpoints.write_file(header | {"record": record}, tensors, path)
@@ -35,7 +36,9 @@ def load_model(path: str | Path, device: str | None = None) -> tuple[Method, dic
         options = Options(device=device, **record["options"])
         if options.method == "cogtran":  # its file has the pretrained weights too, so it can be fitted anew
             options = replace(options, pretrained=path)
-        model = create_method(options).fit(Family(sets, record["name"]), record["targets"])
+        model = create_method(options).fit(
+            Family(sets, record["name"], record.get("ancestor")), record["targets"]
+        )
         model.set_state(header, tensors)
         return model, dict(record["settings"])
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,37 +22,53 @@ def _is_well_formed(word: Sounds) -> bool:
     return (BOUNDARY, BOUNDARY) not in zip(padded, padded[1:], strict=False)
 
 
-def answer(
-    query: Query,
-    example: Example,
-    slots: np.ndarray,
-    known: Correspondences,
-    top: int,
-    tuned: bool,
-    patterns: Patterns | None,
-) -> Prediction:
-    """`slots` has the log probabilities of the example's candidates. With `patterns`, sites are explained."""
+@dataclass
+class Ranking:
+    """The likeliest words for one query."""
+
+    query: Query
+    example: Example
+    slots: np.ndarray  # the log probabilities of the example's candidates
+    paths: dict[Sounds, np.ndarray]  # each word's best path through the slots
+    probabilities: np.ndarray  # of these words, before calibration
+    known_words: int  # of the target
+
+
+def rank(
+    query: Query, example: Example, slots: np.ndarray, known: Correspondences, top: int, tuned: bool
+) -> Ranking:
     names = known.inventory.decode(example.candidates)
     guessed, spellable = guess_unseen(slots)
     paths = find_words(guessed, max(WORDS, top))
     spellings = {tuple(names[i] for i in spelling): spelling for spelling in paths}
     words = list(filter(_is_well_formed, spellings)) or list(spellings)
     scores = score_words(guessed, [spellings[word] for word in words])
-    hypotheses = [spell(word, example.candidates, known.inventory).tolist() for word in query.hypotheses]
-    log_likelihoods = score_words(slots, hypotheses).clip(-1000).tolist() if hypotheses else []
 
     # The target's phonotactics moves probability among the words, since slots know nothing of each other.
-    own = known.family.find_set(query.cogid)
-    own_word = known.get_own_word(own)
+    own_word = known.get_own_word(known.family.find_set(query.cogid))
     known_words = known.size - bool(own_word)
     weight = PHONOTACTICS[tuned] * math.log1p(known_words / 15)
-    shares = scores + weight * np.array(known.phonotactics.score(words, own_word))
-    shares = np.exp(shares - shares.max())
-    order = (-shares).argsort(kind="stable")[:top]
-    raw = shares[order] / shares.sum() * np.exp(scores).sum() * spellable
-    probabilities = calibrate(raw, len(example.cells), known_words, tuned)
+    probabilities = reweigh(scores, weight * np.array(known.phonotactics.score(words, own_word))) * spellable
+    return Ranking(query, example, slots, {w: paths[spellings[w]] for w in words}, probabilities, known_words)
 
-    sites = _iter_sites(query, example, slots, paths[spellings[words[order[0]]]], names, known, patterns)
+
+def reweigh(log_probabilities: np.ndarray, bonuses: np.ndarray) -> np.ndarray:
+    """The probabilities with the bonuses added to their logarithms, and with the same sum as before."""
+    shares = log_probabilities + bonuses
+    shares = np.exp(shares - shares.max())
+    return shares / shares.sum() * np.exp(log_probabilities).sum()
+
+
+def answer(
+    ranking: Ranking, known: Correspondences, top: int, tuned: bool, patterns: Patterns | None
+) -> Prediction:
+    """With `patterns`, sites are explained."""
+    query, example, slots, words = ranking.query, ranking.example, ranking.slots, list(ranking.paths)
+    hypotheses = [spell(word, example.candidates, known.inventory).tolist() for word in query.hypotheses]
+    log_likelihoods = score_words(slots, hypotheses).clip(-1000).tolist() if hypotheses else []
+    order = (-ranking.probabilities).argsort(kind="stable")[:top]
+    probabilities = calibrate(ranking.probabilities[order], len(example.cells), ranking.known_words, tuned)
+    sites = _iter_sites(query, example, slots, ranking.paths[words[order[0]]], known, patterns)
     candidates = tuple(Candidate(words[i], p) for i, p in zip(order, probabilities.tolist(), strict=True))
     return Prediction(query, candidates, tuple(sites), tuple(log_likelihoods))
 
@@ -61,11 +78,11 @@ def _iter_sites(
     example: Example,
     slots: np.ndarray,
     path: np.ndarray,
-    names: Sounds,
     known: Correspondences,
     patterns: Patterns | None,
 ) -> Iterator[Site]:
     languages, spoken = choose_rows(query, known), path.tolist()
+    names = known.inventory.decode(example.candidates)
     if query.aligned:
         columns = list(zip(*(query.words[language] for language in languages), strict=True))
     else:

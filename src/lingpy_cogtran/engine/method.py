@@ -1,7 +1,7 @@
 """The `cogtran` method: to fit is to align and count, and then, as the effort allows, to fine-tune."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import count, takewhile
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from lingpy_cogtran.cognates import Family, Prediction, Query, without_gaps
-from lingpy_cogtran.engine.answers import answer
+from lingpy_cogtran.engine.answers import Ranking, answer, rank
 from lingpy_cogtran.engine.batches import collate, iter_buckets
 from lingpy_cogtran.engine.checkpoints import (
     SHIPPED,
@@ -27,12 +27,13 @@ from lingpy_cogtran.engine.finetuning import fine_tune
 from lingpy_cogtran.engine.fingerprints import describe_overlaps
 from lingpy_cogtran.engine.inventory import Inventory
 from lingpy_cogtran.engine.network import Network
+from lingpy_cogtran.engine.reflexes import weigh_by_reflexes
 from lingpy_cogtran.engine.sites import Sites
 from lingpy_cogtran.engine.training import get_device
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Method, Options
 
-CHUNK = 1024  # queries encoded at once
+CHUNK = 512  # queries encoded at once
 CPU_BATCH, GPU_BATCH = 16, 256  # a CPU is fastest on what fits its cache
 UNTUNED_SHARE = 0.3  # of the say, beside tuned networks, which overfit small families
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
@@ -97,12 +98,21 @@ class CognateTransformer(Method):
                 patterns = Patterns(known) if explain else None
                 for start in range(0, len(group), CHUNK):
                     chunk = group[start : start + CHUNK]
-                    examples = encode([queries[i] for i in chunk], known)
-                    for k, slots in self._iter_slots(examples, tuned):
-                        query = queries[chunk[k]]
-                        predictions[chunk[k]] = answer(query, examples[k], slots, known, top, tuned, patterns)
+                    for k, ranking in self._rank([queries[i] for i in chunk], known, top, tuned).items():
+                        predictions[chunk[k]] = answer(ranking, known, top, tuned, patterns)
                     advance.update(len(chunk))
         return [predictions[i] for i in range(len(queries))]
+
+    def _rank(
+        self, queries: list[Query], known: Correspondences, top: int, tuned: bool
+    ) -> dict[int, Ranking]:
+        examples, iter_slots = encode(queries, known), partial(self._iter_slots, tuned=tuned)
+        rankings = {
+            k: rank(queries[k], examples[k], slots, known, top, tuned) for k, slots in iter_slots(examples)
+        }
+        if tuned and known.target == self.family.ancestor:
+            weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
+        return rankings
 
     def _iter_slots(self, examples: list[Example], tuned: bool) -> Iterator[tuple[int, np.ndarray]]:
         size = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH

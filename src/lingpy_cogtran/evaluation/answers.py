@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
@@ -71,7 +71,7 @@ class Trial:
                         cognates.id, cognates.query(language, aligned), cognates.reflexes[language].sounds
                     )
                 )
-        return cls(Family(tuple(sets), family.name), sorted({q.query.target for q in questions}), questions)
+        return cls(replace(family, sets=tuple(sets)), sorted({q.query.target for q in questions}), questions)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Self
 
@@ -36,7 +37,7 @@ class CrossFitted(Method):
         """A model of the family that predicts the targets."""
 
     def fit(self, family: Family, targets: Sequence[str] | None = None) -> Self:
-        self.family = Family(tuple(sorted(family.sets, key=lambda s: (len(s.id), s.id))), family.name)
+        self.family = replace(family, sets=tuple(sorted(family.sets, key=lambda s: (len(s.id), s.id))))
         self.targets = tuple(family.languages if targets is None else targets)
         shuffled = random.Random(self.options.seed).sample(self.family.sets, len(family.sets))
         self._folds = {(s.id, language): i % FOLDS for i, s in enumerate(shuffled) for language in s.reflexes}
@@ -78,4 +79,4 @@ class CrossFitted(Method):
         if fold is None and self._restored:
             return self._restored
         sets = tuple(s for s in self.family.sets if self._set_folds[s.id] != fold)
-        return self.train(Family(sets, self.family.name), targets)
+        return self.train(replace(self.family, sets=sets), targets)
