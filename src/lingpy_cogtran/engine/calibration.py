@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 # A logistic regression on `describe`, fitted on development families by `python -m benchmarks.calibrate`.
-WEIGHTS = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+WEIGHTS = (-0.493, 0.828, -0.011, 0.043, 0.171, 0.399, -0.106)
 
 
 def describe(probability: float, witnesses: int, known_words: int, tuned: bool) -> tuple[float, ...]:
