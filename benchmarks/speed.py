@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran import Family, Options, TransformerReconstructor, create_method
-from lingpy_cogtran.evaluation.answers import Trial
+from lingpy_cogtran.evaluation.answers import Trial, run_trial
 from lingpy_cogtran.evaluation.tables import format_table
 from lingpy_cogtran.quiet import silenced
 from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
@@ -50,8 +50,10 @@ def compare(data: Path) -> str:
         PatternReconstructor,
         *(partial(TransformerReconstructor, effort=e) for e in ("fast", "normal")),
     ]
-    results = {}
-    for job in list_jobs("reconstruction", data, [0.1], folds=[1]):
+    results, jobs = {}, list_jobs("reconstruction", data, [0.1], folds=[1])
+    for method in methods[:2]:  # imports and first calls are not timed
+        run_script(SUITES["reconstruction"].get_trial(min(jobs, key=lambda job: job.cost)), method)
+    for job in jobs:
         results[job.family] = [run_script(SUITES[job.suite].get_trial(job), method) for method in methods]
     rows = [[name, *(f"{r[0]:.1f} s, ED {r[3]:.3f}" for r in runs)] for name, runs in results.items()]
     seconds, distances = ([sum(runs[m][i] for runs in results.values()) for m in range(3)] for i in (0, 3))
@@ -63,6 +65,18 @@ def compare(data: Path) -> str:
     rates = f"SVM {1 / svm[1]:.0f}, `fast` one by one {1 / fast[1]:.0f}, in a batch {1 / fast[2]:.0f}"
     table = format_table(["Family", "SVM", "fast", "normal"], rows)
     return f"{table}\n\nRomance sets a second: {rates} ({svm[1] / fast[2]:.0f} times the SVM)."
+
+
+def paper(data: Path) -> str:
+    """`normal` beside the published network, trained on one family for the paper's epochs."""
+    (job,) = list_jobs("reconstruction", data, [0.1], ["Burmish"], [1])
+    trial = SUITES[job.suite].get_trial(job)
+    ours, small = (
+        run_trial(trial, options).seconds for options in (Options(), Options("cogtran-small", epochs=24))
+    )
+    return (
+        f"Burmish: `normal` {ours:.1f} s, `cogtran-small` {small:.0f} s ({small / ours:.0f} times as long)."
+    )
 
 
 def reconstruct_simulated(sets: int, languages: int) -> tuple[float, float]:
@@ -105,7 +119,7 @@ list(iter_modules({plugin.module})); print((time.perf_counter() - middle) / (mid
 
 
 if __name__ == "__main__":
-    parts = {"compare": compare, "scale": scale, "start-up": start_up}
+    parts = {"compare": compare, "paper": paper, "scale": scale, "start-up": start_up}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     parser.add_argument("--data", type=Path, default=Path("../shared/benchmarks"))
