@@ -34,11 +34,6 @@ class Checkpoint:
     def header(self) -> dict[str, Any]:
         return {"shape": asdict(self.network.shape), "corpus": self.corpus}
 
-    @classmethod
-    def from_file(cls, header: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> "Checkpoint":
-        network = build_network(Shape(**header["shape"]), under_prefix("network", tensors))
-        return cls(network, dict(header["corpus"]))
-
 
 def with_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
     return {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
@@ -143,4 +138,5 @@ def read_file(path: str | Path, method: str | None = None) -> tuple[dict[str, An
 def read_checkpoint(path: str | Path) -> Checkpoint:
     header, tensors = read_file(path, "cogtran")
     with refusing_damage(path):
-        return Checkpoint.from_file(header, tensors)
+        network = build_network(Shape(**header["shape"]), under_prefix("network", tensors))
+        return Checkpoint(network, dict(header["corpus"]))
