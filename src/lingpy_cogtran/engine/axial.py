@@ -1,7 +1,7 @@
 """fair-esm's axial layer, made independent of padding."""
 
 from argparse import Namespace
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from lingpy_cogtran.errors import InputError
 
 try:
-    from esm.axial_attention import ColumnSelfAttention, RowSelfAttention
+    from esm.axial_attention import RowSelfAttention
     from esm.model.msa_transformer import MSATransformer
     from esm.modules import AxialTransformerLayer
 except ImportError as error:
@@ -20,6 +20,7 @@ except ImportError as error:
     ) from error
 
 REACH = 6  # columns further apart than this share one position bias
+IMPOSSIBLE = -1e4
 UNLIMITED = 2**62  # tokens that fair-esm attends to at once
 
 
@@ -38,46 +39,67 @@ class ScaledRowAttention(RowSelfAttention):
         return weights * (~padding[:, :, 0]).sum(1).rsqrt()[:, None, None]
 
 
-class TiedRowAttention(ScaledRowAttention):
-    """Adds a bias for the distance between columns."""
+class Layout(NamedTuple):
+    """What every layer needs to know of a batch of alignments. B batch, C columns, R rows, H heads."""
+
+    distances: Tensor  # (C C), as places in the position bias
+    row_weights: Tensor  # B 1 1 R 1, of each row in the tied attention
+    column_mask: Tensor  # B 1 1 C, added to the scores
+    row_mask: Tensor  # (B C) 1 1 R
+
+    @classmethod
+    def from_cells(cls, present: Tensor) -> Self:
+        """`present` is B C R, and tells the cells from the padding."""
+        columns = torch.arange(present.shape[1], device=present.device)
+        rows, mask = present[:, None, :1, :, None], torch.where(present, 0.0, IMPOSSIBLE)
+        return cls(
+            (columns + REACH - columns[:, None]).clamp(0, 2 * REACH).flatten(),
+            rows * rows.sum(3, keepdim=True).rsqrt(),
+            mask[:, None, None, :, 0],
+            mask[:, :1].expand_as(mask).reshape(-1, 1, 1, mask.shape[2]),
+        )
+
+
+class AxialLayer(AxialTransformerLayer):
+    """fair-esm's layer, with a bias for the distance between columns.
+
+    It does the same sums in fewer calls, whose number sets the time on one small alignment.
+    """
 
     def __init__(self, width: int, heads: int) -> None:
-        super().__init__(width, heads, max_tokens_per_msa=UNLIMITED)
-        distances = torch.arange(-REACH, REACH + 1)
-        self.distance_bias = nn.Parameter(
-            -0.7 * (distances - torch.linspace(-1.5, 1.5, heads)[:, None]).abs()
+        super().__init__(width, 2 * width, heads, 0.0, 0.0, 0.0, max_tokens_per_msa=UNLIMITED)
+        distances = torch.arange(-REACH, REACH + 1) - torch.linspace(-1.5, 1.5, heads)[:, None]
+        self.row_self_attention.layer.distance_bias = nn.Parameter(-0.7 * distances.abs())
+
+    def forward(self, x: Tensor, layout: Layout) -> Tensor:
+        """`x` is B C R D."""
+        B, C, R, D = shape = x.shape
+        x = x.view(-1, D)
+        block = self.row_self_attention
+        attention = block.layer
+        H, scale = attention.num_heads, attention.scaling
+        q, k, v = _project(block, x).view(B, C, R, 3, H, -1).permute(3, 0, 4, 1, 2, 5).contiguous().unbind()
+        bias = attention.distance_bias.index_select(1, layout.distances).view(H, C, C) + layout.column_mask
+        context = F.scaled_dot_product_attention(
+            (q * layout.row_weights).flatten(3), k.flatten(3), v.flatten(3), bias, scale=scale
         )
+        x = x + attention.out_proj(context.view(B, H, C, R, -1).permute(0, 2, 3, 1, 4).reshape(-1, D))
 
-    def compute_attention_weights(
-        self, x: Tensor, scaling: float, mask: None, padding: Tensor | None
-    ) -> Tensor:
-        columns = torch.arange(x.shape[1], device=x.device)
-        distances = (columns - columns[:, None]).clamp(-REACH, REACH) + REACH
-        return (
-            super().compute_attention_weights(x, scaling, mask, padding)
-            + self.distance_bias[:, None, distances]
-        )
+        block = self.column_self_attention
+        q, k, v = _project(block, x).view(B * C, R, 3, H, -1).permute(2, 0, 3, 1, 4).unbind()
+        context = F.scaled_dot_product_attention(q, k, v, layout.row_mask)
+        x = x + block.layer.out_proj(context.transpose(1, 2).reshape(-1, D))
 
-
-class FusedColumnAttention(ColumnSelfAttention):
-    """The same sums in torch's fused kernel, which is three times as fast on small alignments."""
-
-    def compute_attention_update(self, x: Tensor, mask: None, padding: Tensor) -> tuple[Tensor, None]:
-        rows, columns, batch, _ = x.shape
-        q, k, v = (
-            project(x).view(rows, columns * batch, self.num_heads, -1).permute(1, 2, 0, 3)
-            for project in (self.q_proj, self.k_proj, self.v_proj)
-        )
-        real = ~padding[:, None, None, :, 0].repeat(columns, 1, 1, 1)
-        context = F.scaled_dot_product_attention(q, k, v, real)
-        return self.out_proj(context.permute(2, 0, 1, 3).reshape(x.shape)), None
+        block = self.feed_forward_layer
+        return (x + block.layer.fc2(F.gelu(block.layer.fc1(block.layer_norm(x))))).view(shape)
 
 
-def create_layer(width: int, heads: int) -> nn.Module:
-    layer = AxialTransformerLayer(width, 2 * width, heads, 0.0, 0.0, 0.0, max_tokens_per_msa=UNLIMITED)
-    layer.row_self_attention.layer = TiedRowAttention(width, heads)
-    layer.column_self_attention.layer = FusedColumnAttention(width, heads, max_tokens_per_msa=UNLIMITED)
-    return layer
+def _project(block: Any, x: Tensor) -> Tensor:
+    """The queries, keys and values of an attention block, side by side."""
+    attention = block.layer
+    q, k, v = attention.q_proj, attention.k_proj, attention.v_proj
+    weight, bias = torch.cat([q.weight, k.weight, v.weight]), torch.cat([q.bias, k.bias, v.bias])
+    return F.linear(block.layer_norm(x), weight, bias)
 
 
 def create_msa_transformer(alphabet: Any, width: int, layers: int, heads: int, positions: int) -> nn.Module:
