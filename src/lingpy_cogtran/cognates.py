@@ -12,7 +12,7 @@ BOUNDARY = "+"
 
 
 def without_gaps(sites: Iterable[str]) -> Sounds:
-    return tuple(sound for sound in sites if sound != GAP)
+    return tuple([sound for sound in sites if sound != GAP])
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from lingpy_cogtran.allocation import uncollected
 from lingpy_cogtran.cognates import (
     GAP,
     CognateSet,
@@ -40,6 +41,7 @@ class TransformerReconstructor(ReconstructionBase):
     `pretrained`, `epochs` and `progress`.
     """
 
+    @uncollected()
     def __init__(
         self,
         infile: Any,
@@ -113,10 +115,11 @@ class TransformerReconstructor(ReconstructionBase):
 
         With `aligned`, it learns from the wordlist's own alignments, and `predict` keeps the given gaps.
         """
-        family = from_wordlist(self, self._ref, self._mode == "fuzzy")
-        sets = (replace(s, id=self._set_ids[s.id]) if s.id in self._set_ids else s for s in family.sets)
         model = create_method(replace(self.options, aligned=aligned or self.options.aligned))
-        self._model = model.fit(replace(family, sets=tuple(sets), ancestor=self.target), [self.target])
+        with uncollected():
+            family = from_wordlist(self, self._ref, self._mode == "fuzzy")
+            sets = (replace(s, id=self._set_ids[s.id]) if s.id in self._set_ids else s for s in family.sets)
+            self._model = model.fit(replace(family, sets=tuple(sets), ancestor=self.target), [self.target])
         model.prepare()
 
     @property

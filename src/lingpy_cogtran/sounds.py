@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, without_gaps
 
@@ -20,9 +21,7 @@ def clean_sounds(tokens: str | Iterable[str], keep_gaps: bool = False) -> Sounds
 
     With `keep_gaps`, a token that is no sound becomes a gap, so that an alignment keeps its columns.
     """
-    sites = [
-        site for token in (tokens.split() if isinstance(tokens, str) else tokens) for site in _read(token)
-    ]
+    sites = list(chain.from_iterable(map(_read, tokens.split() if isinstance(tokens, str) else tokens)))
     if BOUNDARY in sites:
         _blank_spare_boundaries(sites)
     return tuple(sites) if keep_gaps or GAP not in sites else without_gaps(sites)
@@ -32,7 +31,7 @@ def clean_alignment(row: str) -> Sounds:
     """A row of an alignment, or nothing if one of its sites holds several sounds, as `m.b` does."""
     tokens = row.split()
     sites = clean_sounds(tokens, keep_gaps=True)
-    return sites if len(sites) == sum(bool(_read(token)) for token in tokens) else ()
+    return sites if len(sites) == sum(map(bool, map(_read, tokens))) else ()
 
 
 def split_morphemes(sounds: Sounds) -> list[Sounds]:

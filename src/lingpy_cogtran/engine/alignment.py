@@ -75,16 +75,16 @@ def _match(scores: np.ndarray, widths: np.ndarray, run: float) -> np.ndarray:
         np.add(np.maximum(best[i, :, :-1], matched[i, :, :-1] + run), scores[i], out=matched[i + 1, :, 1:])
         np.maximum.accumulate(np.maximum(best[i], matched[i + 1]), axis=1, out=best[i + 1])
     # The leftmost column that reaches each best score, where the sound adds to it.
-    rises = np.diff(best[1:], axis=2, prepend=np.float32(0)) > 0
-    choice = np.maximum.accumulate(rises * np.arange(width + 1), axis=2) * (best[1:] > best[:-1])
+    rises = (best[1:, :, 1:] > best[1:, :, :-1]) * np.arange(1, width + 1)
+    choices = np.maximum.accumulate(rises, axis=2) * (best[1:, :, 1:] > best[:-1, :, 1:])
     continues = matched[:-1] + run > best[:-1]
     columns = np.zeros((sets, length), int)
-    each, limit, forced = np.arange(sets), widths, np.zeros(sets, bool)
-    for i in reversed(range(length)):
-        column = columns[:, i] = np.where(forced, limit, choice[i, each, limit])
-        found = column > 0
-        limit = np.where(found, column - 1, limit)
-        forced = found & continues[i, each, limit]
+    for k, limit in enumerate(widths.tolist()):
+        forced = False
+        for i in reversed(range(length)):
+            if column := limit if forced or not limit else choices.item(i, k, limit - 1):
+                columns[k, i], limit = column, column - 1
+                forced = continues.item(i, k, limit)
     return columns
 
 

@@ -40,7 +40,7 @@ def rank(
     names = known.inventory.decode(example.candidates)
     guessed, spellable = guess_unseen(slots)
     paths = find_words(guessed, max(WORDS, top))
-    spellings = {tuple(names[i] for i in spelling): spelling for spelling in paths}
+    spellings = {tuple(map(names.__getitem__, spelling)): spelling for spelling in paths}
     words = list(filter(_is_well_formed, spellings)) or list(spellings)
     scores = score_words(guessed, [spellings[word] for word in words])
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import torch
-from torch.nn import functional as F
 
 from lingpy_cogtran.engine.correspondences import BLANK, UNSEEN
-from lingpy_cogtran.engine.examples import stack
 
 CHANGES = 24  # the cheapest departures from the best path that are combined
 DEPTHS = (24, 16, 11, 8, 6)  # how many of them take part in combinations of one, two, ...
@@ -19,7 +17,7 @@ DEPTHS = (24, 16, 11, 8, 6)  # how many of them take part in combinations of one
 def _combinations() -> np.ndarray:
     """Rows of indices of departures, padded with CHANGES."""
     chosen = [c for n, depth in enumerate(DEPTHS, 1) for c in combinations(range(depth), n)]
-    return np.array([(*c, *[CHANGES] * (len(DEPTHS) - len(c))) for c in [(), *chosen]])
+    return np.array([(*c, *[CHANGES] * (len(DEPTHS) - len(c))) for c in [(), *chosen]], order="F")
 
 
 def guess_unseen(slots: np.ndarray) -> tuple[np.ndarray, float]:
@@ -70,8 +68,7 @@ def collapse(paths: np.ndarray) -> np.ndarray:
 
 def score_words(slots: np.ndarray, words: Sequence[Sequence[int]]) -> np.ndarray:
     """The exact log probability of each word, summed over its paths."""
-    labels = torch.from_numpy(stack([np.array(word, int) for word in words]))
-    repeated = torch.from_numpy(slots)[:, None].expand(-1, len(words), -1)
-    lengths = torch.full([len(words)], len(slots)), torch.tensor([len(word) for word in words])
-    losses = F.ctc_loss(repeated, labels, *lengths, BLANK, "none")
-    return -losses.double().numpy()
+    labels = torch.from_numpy(np.fromiter(chain.from_iterable(words), np.int64))
+    repeated = torch.from_numpy(slots[:, None]).expand(-1, len(words), -1)
+    lengths = [len(slots)] * len(words), list(map(len, words))
+    return -torch.ctc_loss(repeated, labels, *lengths, BLANK, 0).numpy().astype(float)  # 0: no reduction

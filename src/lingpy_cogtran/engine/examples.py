@@ -123,11 +123,11 @@ def _encode(
 def _describe_rows(languages: np.ndarray, sets: np.ndarray, known: Correspondences) -> np.ndarray:
     """How much is known of each language, how it agrees with the target and its sisters, and its gaps."""
     own = sets[:, None], languages
-    shared, agreeing = np.moveaxis(known.total_agreement[languages] - known.agreement[own], 2, 0)
-    cells, typical, gaps = np.moveaxis(known.family.total_traits[languages] - known.family.traits[own], 2, 0)
+    shared, agreeing = (known.total_agreement[languages] - known.agreement[own]).T
+    cells, typical, gaps = (known.family.total_traits[languages] - known.family.traits[own]).T
     shares = [(agreeing + 2) / (shared + 4), (typical + 2) / (cells + 4), (gaps + 0.5) / (cells + 4)]
     sizes = [np.log1p(shared) / 8, np.log1p(cells) / 8]
-    return 3 * np.stack([*shares, *sizes], 2).astype(np.float32) - 1.5
+    return 3 * np.array([*shares, *sizes], np.float32).T - 1.5
 
 
 def _list_candidates(grid: np.ndarray, own: Sounds, known: Correspondences) -> tuple[np.ndarray, ...]:

@@ -63,4 +63,4 @@ class Inventory:
         return rows
 
     def decode(self, ids: np.ndarray) -> Sounds:
-        return tuple(self.sounds[i] for i in ids.tolist())
+        return tuple(map(self.sounds.__getitem__, ids.tolist()))

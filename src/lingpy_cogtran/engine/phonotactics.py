@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 
 from lingpy_cogtran.cognates import Sounds
 
@@ -11,41 +12,40 @@ SMOOTHING = 4.0
 EDGE = ""
 
 
-def _iter_ngrams(word: Sounds) -> Iterator[Sounds]:
-    """For each sound and the word's end, the n-grams that end there, shortest first."""
+def _list_ngrams(word: Sounds) -> list[Sounds]:
+    """For each sound and the word's end, the longest n-gram that ends there."""
     padded = (EDGE,) * (ORDER - 1) + word + (EDGE,)
-    return (padded[end - n : end] for end in range(ORDER, len(padded) + 1) for n in range(1, ORDER + 1))
+    return [padded[i : i + ORDER] for i in range(len(word) + 1)]
 
 
 class Phonotactics:
     """An n-gram model with Dirichlet smoothing."""
 
     def __init__(self, words: Iterable[Sounds]) -> None:
-        self.ngrams = Counter(ngram for word in words for ngram in _iter_ngrams(word))
-        self.histories: Counter[Sounds] = Counter()
-        for ngram, count in self.ngrams.items():
-            self.histories[ngram[:-1]] += count
+        self.ngrams: dict[Sounds, int] = {}
+        self.histories: dict[Sounds, int] = {}
+        for longest, count in Counter(chain.from_iterable(map(_list_ngrams, words))).items():
+            for start in range(ORDER):
+                ngram, history = longest[start:], longest[start:-1]
+                self.ngrams[ngram] = self.ngrams.get(ngram, 0) + count
+                self.histories[history] = self.histories.get(history, 0) + count
 
     def score(self, words: Iterable[Sounds], left_out: Sounds = ()) -> list[float]:
         """For each word, the log ratio of its probability to that of its sounds in any order."""
-        own = Phonotactics([left_out] if left_out else [])
-        gains: dict[Sounds, float] = {}
-        scores = []
-        for word in words:
-            padded = (EDGE,) * (ORDER - 1) + word + (EDGE,)
-            ngrams = [padded[i : i + ORDER] for i in range(len(word) + 1)]
-            gains.update((ngram, self._gain(ngram, own)) for ngram in ngrams if ngram not in gains)
-            scores.append(sum(map(gains.__getitem__, ngrams)))
-        return scores
+        own = Phonotactics([left_out]) if left_out else None
+        ngrams = list(map(_list_ngrams, words))
+        gains = {ngram: self._gain(ngram, own) for ngram in set().union(*ngrams)}
+        return [sum(map(gains.__getitem__, row)) for row in ngrams]
 
-    def _gain(self, longest: Sounds, own: "Phonotactics") -> float:
+    def _gain(self, longest: Sounds, own: "Phonotactics | None") -> float:
         probability = unigram = 0.02
         for n in range(1, ORDER + 1):
             ngram, history = longest[-n:], longest[-n:-1]
-            total = self.histories.get(history, 0) - own.histories.get(history, 0)
+            total, count = self.histories.get(history, 0), self.ngrams.get(ngram, 0)
+            if own:
+                total, count = total - own.histories.get(history, 0), count - own.ngrams.get(ngram, 0)
             if not total:
                 break
-            count = self.ngrams.get(ngram, 0) - own.ngrams.get(ngram, 0)
             probability = (count + SMOOTHING * probability) / (total + SMOOTHING)
             if n == 1:
                 unigram = probability

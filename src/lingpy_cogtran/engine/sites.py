@@ -25,7 +25,7 @@ def get_contexts(cells: np.ndarray, inventory: Inventory) -> np.ndarray:
     nuclei = np.concatenate([[-1], np.flatnonzero(inventory.vowels[sounds]), [len(sounds)]])
     vowel_before = nuclei[np.searchsorted(nuclei, np.maximum(before, 0), "right") - 1]
     vowel_after = nuclei[np.searchsorted(nuclei, after)]
-    places = np.stack([before, after, before - 1, after + 1, start + 1, end - 1, vowel_before, vowel_after])
+    places = np.array([before, after, before - 1, after + 1, start + 1, end - 1, vowel_before, vowel_after])
     left, right, *farther = sounds[np.minimum(np.maximum(places, start), end)]
     classes = inventory.classes
     vowels = 1 + inventory.vowels[left] + 2 * inventory.vowels[right]
@@ -42,7 +42,7 @@ def get_contexts(cells: np.ndarray, inventory: Inventory) -> np.ndarray:
         whole,
         cells > 0,
     ]
-    return np.stack(columns, 1).astype(np.int16)
+    return np.ascontiguousarray(np.array(columns, np.int16).T)
 
 
 class Sites:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,8 @@ def from_wordlist(wordlist: Any, ref: str, partial: bool) -> Family:
     wanted = set(map(fold, (*LANGUAGE, *CONCEPT, *SEGMENTS, *_MARKS, ref)))
     names = [name for name in header if fold(name) in wanted]
     ids = list(wordlist)
-    rows = [[str(id), *(_to_text(wordlist[id][header[name]]) for name in names)] for id in ids]
+    get_cells = itemgetter(*(header[name] for name in names))
+    rows = [[str(id), *map(_to_text, get_cells(wordlist[id]))] for id in ids]
     table = Table("The wordlist", ["ID", *names], rows, ids)
     entries = _read_entries(table)
     check_languages(len({entry.language for entry in entries}), table.name)
@@ -86,7 +88,7 @@ def from_wordlist(wordlist: Any, ref: str, partial: bool) -> Family:
 
 
 def _to_text(value: object) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return " ".join(map(str, value))
     return "" if value is None else str(value).strip()
 
