@@ -71,6 +71,7 @@ def paper(data: Path) -> str:
     """`normal` beside the published network, trained on one family for the paper's epochs."""
     (job,) = list_jobs("reconstruction", data, [0.1], ["Burmish"], [1])
     trial = SUITES[job.suite].get_trial(job)
+    run_trial(trial, Options("cogtran-small", epochs=0.1))  # imports and first calls are not timed
     ours, small = (
         run_trial(trial, options).seconds for options in (Options(), Options("cogtran-small", epochs=24))
     )

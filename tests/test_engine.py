@@ -9,10 +9,8 @@ import torch
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
 from lingpy_cogtran.engine.answers import Ranking
-from lingpy_cogtran.engine.batches import collate
-from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.decoding import find_words, score_words
-from lingpy_cogtran.engine.examples import MAX_ROWS, encode
+from lingpy_cogtran.engine.examples import MAX_ROWS
 from lingpy_cogtran.engine.fingerprints import get_fingerprint
 from lingpy_cogtran.engine.reflexes import weigh_by_reflexes
 from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
@@ -181,26 +179,6 @@ def test_pretraining_data_is_recognised_by_its_words():
 def test_bad_queries_are_refused(fast, query, cause):
     with pytest.raises(InputError, match=cause):
         fast.predict([query])
-
-
-def test_a_missing_device_is_named():
-    with pytest.raises(InputError, match="cuda:99"):
-        fit(device="cuda:99")
-
-
-def test_the_network_makes_no_tensor_on_a_fixed_device():
-    method = fit(device="cpu")
-    examples = encode(QUERIES, Correspondences(method.sites, PROTO))
-    network = method.pretrained.network.to("meta")
-    network.add_languages(7)
-    slots = network(collate(examples, method.sites.inventory, torch.device("meta")))
-    assert slots.device.type == "meta" and len(slots) == len(QUERIES)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_cuda_predicts_as_the_cpu_does_and_trains():
-    assert_same(fit(device="cuda").predict(QUERIES), fit(device="cpu").predict(QUERIES), 1e-2)
-    assert count_right(fit(device="cuda", effort="normal").predict(QUERIES), TEST) >= 28
 
 
 def test_rival_proto_forms_are_weighed_by_their_reflexes(fast):

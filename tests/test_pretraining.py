@@ -57,12 +57,14 @@ def test_pretraining_from_scratch_serves_a_new_family(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "method, curriculum", [("cogtran", partial(Episodes, shape=SMALL)), ("cogtran-tiny", MaskedWords)]
+    "method, curriculum, jobs",
+    [("cogtran", partial(Episodes, shape=SMALL), jobs) for jobs in (1, 2)]
+    + [("cogtran-tiny", MaskedWords, 1)],
 )
-def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum):
+def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum, jobs):
     def run(name, report, steps=4):
         options = Options(method, device="cpu")
-        lessons = curriculum([Source(simulate(0))], [], Schedule(steps, interval=2), options)
+        lessons = curriculum([Source(simulate(0))], [], Schedule(steps, interval=2, jobs=jobs), options)
         pretrain(lessons, tmp_path / name, options, report)
         return read_file(tmp_path / name)[1]
 
@@ -78,6 +80,24 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum):
     assert lines[0].startswith("Resuming at step 2")
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "whole"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_step_gets_a_batch_of_its_own_of_the_given_size(jobs):
+    schedule = Schedule(interval=3, batch_size=5, jobs=jobs)
+    episodes = Episodes([Source(simulate(0))], [], schedule, Options(), SMALL)
+    batches = list(episodes.iter_batches(range(3, 10), torch.device("cpu")))
+    assert [len(batch.cells) for batch in batches] == [5] * 7
+    assert len({batch.matches.numpy().tobytes() for batch in batches}) == 7
+
+
+@pytest.mark.parametrize(
+    "name, value",
+    [("steps", 0), ("rate", float("nan")), ("batch_size", 5000), ("jobs", -1), ("simulated", 2)],
+)
+def test_a_setting_out_of_range_is_named(name, value):
+    with pytest.raises(InputError, match=f"--{name.replace('_', '-')} is {value}"):
+        Schedule(**{name: value})
 
 
 def test_the_command_holds_a_family_out_and_continues_from_given_weights(tmp_path, capsys):

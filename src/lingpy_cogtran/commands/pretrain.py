@@ -30,6 +30,10 @@ def register(parser: ArgumentParser) -> None:
     parser.add_argument("--rate", type=float, help="the highest learning rate; for cogtran, 0.003")
     parser.add_argument("--simulated", type=float, default=0.3, help="the share of simulated families")
     parser.add_argument("--interval", type=int, default=200, help="steps between checkpoints")
+    parser.add_argument("--batch-size", type=int, help="words per step; for cogtran, 32, or 256 on a GPU")
+    parser.add_argument(
+        "--jobs", type=int, help="processes that draw cogtran's examples; 1, or more for a GPU"
+    )
     parser.add_argument("--seed", type=int, default=0, help="of the first weights and of the examples")
     parser.add_argument("--device", help="cpu or cuda; else CUDA if there is one")
 
@@ -44,7 +48,7 @@ def run(args: Namespace) -> None:
     from lingpy_cogtran.published.curriculum import MaskedWords
 
     schedule, engine = (
-        Schedule(args.steps, args.rate, args.simulated, args.interval),
+        Schedule(args.steps, args.rate, args.simulated, args.interval, args.batch_size, args.jobs),
         args.method == "cogtran",
     )
     start = SHIPPED if args.pretrained == "shipped" else args.pretrained

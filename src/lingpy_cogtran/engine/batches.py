@@ -1,5 +1,6 @@
 """Examples as padded tensors."""
 
+import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -31,19 +32,33 @@ class Batch(NamedTuple):
     answer_lengths: list[int]
 
 
-def collate(examples: Sequence[Example], inventory: Inventory, device: torch.device) -> Batch:
+class Padded(NamedTuple):
+    """A batch as compact arrays, which need neither the inventory nor torch to pass between processes."""
+
+    arrays: list[np.ndarray]
+    slot_counts: list[int]
+    answer_lengths: list[int]
+
+    def to(self, device: torch.device) -> Batch:
+        """The copy does not wait for the device, which then builds the votes and masks itself."""
+        tensors = map(torch.from_numpy, self.arrays)
+        if device.type == "cuda":
+            tensors = map(Tensor.pin_memory, tensors)
+        copies = (tensor.to(device, non_blocking=True) for tensor in tensors)
+        return Batch._make([*copies, self.slot_counts, self.answer_lengths])
+
+
+def pad(examples: Sequence[Example], inventory: Inventory) -> Padded:
     fields = Example(*map(stack, zip(*examples, strict=True)))
     used = np.zeros(len(inventory.sounds), bool)
     used[0] = used[fields.cells] = used[fields.candidates] = True
     local = used.cumsum() - 1
     fields = fields._replace(cells=local[fields.cells], candidates=local[fields.candidates])
-    tensors = [
-        torch.from_numpy(array) for array in (*fields, inventory.features[used], inventory.classes[used])
-    ]
-    if device.type == "cuda":
-        tensors = [tensor.pin_memory() for tensor in tensors]
-    lengths = [SLOTS * e.cells.shape[1] for e in examples], [len(e.answer) for e in examples]
-    return Batch._make([*(tensor.to(device, non_blocking=True) for tensor in tensors), *lengths])
+    return Padded(
+        [*fields, inventory.features[used], inventory.classes[used]],
+        [SLOTS * example.cells.shape[1] for example in examples],
+        [len(example.answer) for example in examples],
+    )
 
 
 def iter_buckets(examples: Sequence[Example], size: int) -> Iterator[list[int]]:
@@ -53,3 +68,12 @@ def iter_buckets(examples: Sequence[Example], size: int) -> Iterator[list[int]]:
     for start in range(0, len(examples), band):
         by_width = sorted(by_height[start : start + band], key=lambda i: examples[i].cells.shape[1])
         yield from (by_width[i : i + size] for i in range(0, len(by_width), size))
+
+
+def iter_shuffled(
+    examples: Sequence[Example], inventory: Inventory, size: int, rng: random.Random
+) -> Iterator[Padded]:
+    """Batches of like shape, in random order."""
+    buckets = list(iter_buckets(examples, size))
+    rng.shuffle(buckets)
+    return (pad([examples[i] for i in bucket], inventory) for bucket in buckets)

@@ -1,29 +1,39 @@
 """How the engine is pretrained: on episodes drawn from many families."""
 
+import math
+import os
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any, cast
 
+import joblib
+import numpy as np
 import torch
 from torch import nn
+from torch.utils.data import DataLoader, Dataset, get_worker_info
 
 from lingpy_cogtran.engine import checkpoints
-from lingpy_cogtran.engine.batches import Batch
+from lingpy_cogtran.engine.batches import Batch, Padded, iter_shuffled
 from lingpy_cogtran.engine.episodes import Source, draw_examples, iter_episode, weigh_sources
 from lingpy_cogtran.engine.fingerprints import get_fingerprint
 from lingpy_cogtran.engine.inventory import Inventory
 from lingpy_cogtran.engine.network import Shape
-from lingpy_cogtran.engine.pretraining import Curriculum, Schedule
-from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, iter_batches
+from lingpy_cogtran.engine.pretraining import Curriculum, Schedule, get_workers
+from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, get_device
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Options
 
 STEPS, RATE, WEIGHT_DECAY = 10_000, 3e-3, 0.03
+GPU_BATCH_SIZE, GPU_JOBS = 256, 16
+HELD_EXAMPLES = 64_000  # that the jobs draw at a time
 VALIDATION_EPISODES = 16
 
 
 class Episodes(Curriculum):
-    """From scratch, or from `options.pretrained`. The examples of an interval are shuffled together."""
+    """From scratch, or from `options.pretrained`. The examples of a round are shuffled together."""
 
     def __init__(
         self,
@@ -40,6 +50,9 @@ class Episodes(Curriculum):
             )
         if options.epochs:
             raise InputError("cogtran draws its examples without end, so it has no epochs: give --steps.")
+        gpu, self.seed = get_device(options.device).type == "cuda", options.seed
+        self.batch_size = schedule.batch_size or (GPU_BATCH_SIZE if gpu else BATCH_SIZE)
+        self.jobs = schedule.jobs or (_count_gpu_jobs() if gpu else 1)
         if options.pretrained:
             start = checkpoints.read_checkpoint(options.pretrained)
         else:
@@ -53,17 +66,47 @@ class Episodes(Curriculum):
         self.validation = [e for s in episodes for e in iter_episode(s, self.inventory, rng, vary=False)]
 
     def create_trainer(self, model: nn.Module) -> Trainer:
-        return Trainer(model, self.schedule.steps or STEPS, self.schedule.rate or RATE, WEIGHT_DECAY)
+        mixed = next(model.parameters()).is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
+        steps, rate = self.schedule.steps or STEPS, self.schedule.rate or RATE
+        return Trainer(model, steps, rate, WEIGHT_DECAY, mixed=mixed)
 
-    def iter_batches(self, steps: range, rng: random.Random, device: torch.device) -> Iterator[Batch]:
-        count, inventory = BATCH_SIZE * len(steps), Inventory()
-        examples = draw_examples(self.sources, self.weights, count, self.schedule.simulated, inventory, rng)
-        return iter_batches(examples, inventory, device, rng)
+    def iter_batches(self, steps: range, device: torch.device) -> Iterator[Batch]:
+        """Each job draws a round, a part of the interval. Several jobs work ahead of the training."""
+        draw = partial(_draw_round, self.sources, self.weights, self.schedule.simulated, self.batch_size)
+        interval, rank = self.schedule.interval, get_workers()[0]
+        parts = self.jobs * math.ceil(interval * self.batch_size / HELD_EXAMPLES)
+        rounds = [
+            (f"{self.seed} {rank} {part[0]}", len(part))
+            for start in steps[::interval]
+            for part in np.array_split(range(start, min(start + interval, steps.stop)), parts)
+            if len(part)
+        ]
+        ahead: dict[str, Any] = {"num_workers": self.jobs, "prefetch_factor": 1} if self.jobs > 1 else {}
+        loader = DataLoader(
+            cast(Dataset, rounds), None, collate_fn=draw, generator=torch.Generator(), **ahead
+        )
+        return (batch.to(device) for batch in chain.from_iterable(loader))
 
     @torch.no_grad()
     def validate(self, device: torch.device) -> float | None:
         if not self.validation:
             return None
-        batches = iter_batches(self.validation, self.inventory, device, random.Random(0))
-        total = sum(Trainer.get_loss(self.network, batch).item() for batch in batches)
-        return total * BATCH_SIZE / len(self.validation)
+        batches = iter_shuffled(self.validation, self.inventory, self.batch_size, random.Random(0))
+        total = sum(len(b.slot_counts) * Trainer.get_loss(self.network, b.to(device)) for b in batches)
+        return float(total) / len(self.validation)
+
+
+def _count_gpu_jobs() -> int:
+    """A GPU learns faster than one core draws. The processes on a machine share its cores."""
+    return max(1, min(GPU_JOBS, joblib.cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", 1)) - 1))
+
+
+def _draw_round(
+    sources: Sequence[Source], weights: list[float], simulated: float, batch_size: int, task: tuple[str, int]
+) -> Iterable[Padded]:
+    """`task` is a seed and a number of steps."""
+    seed, steps = task
+    rng, inventory = random.Random(seed), Inventory()
+    examples = draw_examples(sources, weights, steps * batch_size, simulated, inventory, rng)
+    batches = iter_shuffled(examples, inventory, batch_size, rng)
+    return list(batches) if get_worker_info() else batches

@@ -9,12 +9,12 @@ import torch
 from tqdm import tqdm
 
 from lingpy_cogtran.cognates import CognateSet
-from lingpy_cogtran.engine.batches import Batch
+from lingpy_cogtran.engine.batches import Batch, iter_shuffled
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.examples import Example, encode
 from lingpy_cogtran.engine.network import Network
 from lingpy_cogtran.engine.sites import Sites
-from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, draw_query, iter_batches
+from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, draw_query
 from lingpy_cogtran.methods import Options
 
 ROUND = 48  # steps whose examples are drawn together
@@ -71,7 +71,7 @@ def fine_tune(
                 )
                 queries = [draw_query(cognates, language, rng, options.aligned) for cognates in sets]
                 examples += encode(queries, get_correspondences(language))
-        return iter_batches(examples, sites.inventory, device, rng)
+        return (batch.to(device) for batch in iter_shuffled(examples, sites.inventory, BATCH_SIZE, rng))
 
     networks = []
     hidden = None if options.progress and steps else True

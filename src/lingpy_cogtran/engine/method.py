@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from lingpy_cogtran.cognates import Family, Prediction, Query, without_gaps
 from lingpy_cogtran.engine.answers import Ranking, answer, rank
-from lingpy_cogtran.engine.batches import collate, iter_buckets
+from lingpy_cogtran.engine.batches import iter_buckets, pad
 from lingpy_cogtran.engine.checkpoints import (
     SHIPPED,
     build_network,
@@ -117,7 +117,7 @@ class CognateTransformer(Method):
     def _iter_slots(self, examples: list[Example], tuned: bool) -> Iterator[tuple[int, np.ndarray]]:
         size = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH
         for bucket in iter_buckets(examples, size):
-            batch = collate([examples[i] for i in bucket], self.sites.inventory, self.device)
+            batch = pad([examples[i] for i in bucket], self.sites.inventory).to(self.device)
             with torch.inference_mode():
                 slots = self.pretrained.network(batch)
                 if tuned:

@@ -1,11 +1,12 @@
 """The pretraining loop, in one process or under `torchrun`. A killed run resumes."""
 
+import math
 import os
-import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from lingpy_cogtran.engine.training import Trainer, get_device, seeded
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Options
 
-MAX_INTERVAL = 2000
+LIMITS = {"steps": math.inf, "rate": math.inf, "interval": 2000, "batch_size": 4096, "jobs": 256}
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,16 @@ class Schedule:
     rate: float | None = None
     simulated: float = 0.3  # the share of the engine's examples that come from simulated families
     interval: int = 200  # steps between checkpoints
+    batch_size: int | None = None
+    jobs: int | None = None  # processes that draw the engine's examples
 
     def __post_init__(self) -> None:
-        positive = all(value is None or value > 0 for value in (self.steps, self.rate, self.interval))
-        if not (positive and self.interval <= MAX_INTERVAL and 0 <= self.simulated <= 1):
-            raise InputError(
-                f"Give steps and a rate above 0, an interval up to {MAX_INTERVAL}, "
-                "and a simulated share from 0 to 1."
-            )
+        for name, limit in LIMITS.items():
+            if (value := getattr(self, name)) is not None and not 0 < value <= limit:
+                bound = f", up to {limit:,}" if limit < math.inf else ""
+                raise InputError(f"--{name.replace('_', '-')} is {value}: give a number above 0{bound}.")
+        if not 0 <= self.simulated <= 1:
+            raise InputError(f"--simulated is {self.simulated}: give a share from 0 to 1.")
 
 
 class Curriculum(ABC):
@@ -50,8 +53,8 @@ class Curriculum(ABC):
     def create_trainer(self, model: nn.Module) -> Trainer: ...
 
     @abstractmethod
-    def iter_batches(self, steps: range, rng: random.Random, device: torch.device) -> Iterable[Any]:
-        """This process's batches for these steps."""
+    def iter_batches(self, steps: range, device: torch.device) -> Iterator[Any]:
+        """This process's batches for these steps, which start at a checkpoint."""
 
     @abstractmethod
     def validate(self, device: torch.device) -> float | None:
@@ -79,13 +82,12 @@ def pretrain(
             if rank == 0:
                 report(f"Resuming at step {trainer.step} from {progress_file}.")
         hidden = None if options.progress and not rank else True
+        batches = curriculum.iter_batches(range(trainer.step, trainer.steps), device)
         with tqdm(total=trainer.steps, initial=trainer.step, disable=hidden) as bar:
             while trainer.step < trainer.steps:
-                rng = random.Random(f"{options.seed} {rank} {trainer.step}")
-                steps = range(trainer.step, min(trainer.step + curriculum.schedule.interval, trainer.steps))
                 losses = []
                 with seeded(hash((options.seed, rank, trainer.step)), device):
-                    for loss in trainer.iter_losses(curriculum.iter_batches(steps, rng, device)):
+                    for loss in trainer.iter_losses(islice(batches, curriculum.schedule.interval)):
                         losses.append(loss)
                         bar.update()
                 if not all(parameter.isfinite().all() for parameter in trainer.parameters):
@@ -127,7 +129,9 @@ def _write(path: Path, curriculum: Curriculum, record: dict, tensors: dict[str, 
 def _resume(path: Path, curriculum: Curriculum, run: dict, trainer: Trainer) -> None:
     header, tensors = checkpoints.read_file(path)
     with checkpoints.refusing_damage(path):
-        if header["record"].get("run") != run or header | curriculum.header != header:
+        earlier = header["record"]["run"]
+        earlier["schedule"] = asdict(Schedule(**earlier["schedule"]))
+        if earlier != run or header | curriculum.header != header:
             raise InputError(
                 f"{path} is from a run with other datasets or settings: repeat those, or delete it."
             )

@@ -10,9 +10,6 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lingpy_cogtran.cognates import CognateSet, Query
-from lingpy_cogtran.engine.batches import Batch, collate, iter_buckets
-from lingpy_cogtran.engine.examples import Example
-from lingpy_cogtran.engine.inventory import Inventory
 from lingpy_cogtran.engine.muon import Muon
 from lingpy_cogtran.errors import InputError
 
@@ -50,27 +47,26 @@ def draw_query(cognates: CognateSet, target: str, rng: random.Random, aligned: b
     return Query(target, words, query.cogid, query.aligned, (cognates.reflexes[target].sounds,))
 
 
-def iter_batches(
-    examples: Sequence[Example], inventory: Inventory, device: torch.device, rng: random.Random
-) -> Iterator[Batch]:
-    buckets = list(iter_buckets(examples, BATCH_SIZE))
-    rng.shuffle(buckets)
-    return (collate([examples[i] for i in bucket], inventory, device) for bucket in buckets)
-
-
 class Trainer:
     """Muon for the matrices and AdamW for the rest, at a rate that warms up and then falls linearly to zero.
 
-    `boost` multiplies the rate of the embeddings. The papers' systems have subclasses with their own recipes.
+    `boost` multiplies the rate of the embeddings. With `mixed`, the network multiplies in bfloat16, while
+    its weights and the loss stay in 32 bits. The papers' systems have subclasses with their own recipes.
     """
 
     max_norm = 3.0  # of the gradient
 
     def __init__(
-        self, network: nn.Module, steps: int, rate: float, decay: float = 0.0, boost: float = 1.0
+        self,
+        network: nn.Module,
+        steps: int,
+        rate: float,
+        decay: float = 0.0,
+        boost: float = 1.0,
+        mixed: bool = False,
     ) -> None:
         self.network, self.steps, self.rate, self.step = network, steps, rate, 0
-        self.parameters = list(network.parameters())
+        self.parameters, self.mixed = list(network.parameters()), mixed
         self.optimizers = self.create_optimizers(decay, boost)
 
     def create_optimizers(self, decay: float, boost: float) -> list[torch.optim.Optimizer]:
@@ -85,17 +81,18 @@ class Trainer:
 
     @staticmethod
     def get_loss(network: nn.Module, batch: Any) -> Tensor:
-        """The negative log likelihood of the answers, over all ways to put their sounds in slots (CTC)."""
+        """The mean negative log likelihood of the answers, over all ways to put them in slots (CTC)."""
         slots = network(batch).transpose(0, 1)
         lengths = torch.tensor(batch.slot_counts), torch.tensor(batch.answer_lengths)
         loss = F.ctc_loss(slots, batch.answer, *lengths, reduction="sum", zero_infinity=True)
-        return loss / BATCH_SIZE
+        return loss / len(batch.answer)
 
     def iter_losses(self, batches: Iterable[Any]) -> Iterator[Tensor]:
         """Take a step on each batch, until the steps are used up."""
         for _, batch in zip(range(self.step, self.steps), batches, strict=False):
             self.network.zero_grad()
-            loss = self.get_loss(self.network, batch)
+            with torch.autocast(self.parameters[0].device.type, torch.bfloat16, enabled=self.mixed):
+                loss = self.get_loss(self.network, batch)
             loss.backward()
             nn.utils.clip_grad_norm_(self.parameters, self.max_norm, foreach=True)
             for optimizer in self.optimizers:

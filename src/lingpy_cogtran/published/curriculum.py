@@ -1,7 +1,7 @@
 """The published Cognate Transformer's pretraining: every word of a daughter is masked in turn."""
 
-import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import cast
 
 import torch
@@ -34,6 +34,7 @@ class MaskedWords(Curriculum):
         self, sources: Sequence[Source], held_out: Sequence[Source], schedule: Schedule, options: Options
     ) -> None:
         self.schedule, self.options = schedule, options
+        self.recipe = replace(PRETRAINING, batch_size=schedule.batch_size or PRETRAINING.batch_size)
         method = cast(PublishedTransformer, create_method(options))
         self.examples, self.validation = (
             method.list_examples(
@@ -53,14 +54,14 @@ class MaskedWords(Curriculum):
         self.header = model.header | {"corpus": corpus}
 
     def create_trainer(self, model: nn.Module) -> Trainer:
-        steps = -(-PRETRAINING.count_steps(len(self.examples), self.options.epochs) // get_workers()[1])
+        steps = -(-self.recipe.count_steps(len(self.examples), self.options.epochs) // get_workers()[1])
         rate = self.schedule.rate or RATE
-        return PRETRAINING.trainer(model, self.schedule.steps or steps, rate, WEIGHT_DECAY)
+        return self.recipe.trainer(model, self.schedule.steps or steps, rate, WEIGHT_DECAY)
 
-    def iter_batches(self, steps: range, rng: random.Random, device: torch.device) -> Iterator[Parts]:
+    def iter_batches(self, steps: range, device: torch.device) -> Iterator[Parts]:
         rank, workers = get_workers()
         own = range(steps.start * workers + rank, steps.stop * workers, workers)
-        for batch in iter_epochs(self.examples, PRETRAINING.batch_size, own, self.options.seed):
+        for batch in iter_epochs(self.examples, self.recipe.batch_size, own, self.options.seed):
             yield split_batch(batch, self.vocabulary, device)
 
     def validate(self, device: torch.device) -> float | None:

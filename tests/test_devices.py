@@ -1,0 +1,95 @@
+"""What a GPU needs, as far as a CPU can show it, and the tests that need one."""
+
+import random
+from dataclasses import replace
+
+import pytest
+import torch
+from torch.nn.utils import parameters_to_vector
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from lingpy_cogtran import InputError, Options
+from lingpy_cogtran.engine.batches import pad
+from lingpy_cogtran.engine.correspondences import Correspondences
+from lingpy_cogtran.engine.curriculum import Episodes
+from lingpy_cogtran.engine.episodes import Source
+from lingpy_cogtran.engine.examples import encode
+from lingpy_cogtran.engine.pretraining import Schedule, pretrain
+from lingpy_cogtran.engine.training import CPU, Trainer, draw_query
+from lingpy_cogtran.storage import load_model, save_model
+from tests.test_engine import PROTO, QUERIES, TEST, TRAINING, assert_same, count_right, fit
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+
+
+def get_network_and_batch():
+    """The answers are those of other sets, so that there is much to learn."""
+    method, rng = fit(device="cpu"), random.Random(0)
+    queries = [draw_query(s, PROTO, rng) for s in TEST[:7]]
+    queries = [replace(a, hypotheses=b.hypotheses) for a, b in zip(queries, queries[1:], strict=False)]
+    examples = encode(queries, Correspondences(method.sites, PROTO))
+    method.pretrained.network.add_languages(len(method.sites.languages) + 1)
+    return method.pretrained.network, pad(examples, method.sites.inventory)
+
+
+def test_a_missing_device_is_named():
+    with pytest.raises(InputError, match="cuda:99"):
+        fit(device="cuda:99")
+
+
+def test_the_network_makes_no_tensor_on_a_fixed_device():
+    network, batch = get_network_and_batch()
+    slots = network.to("meta")(batch.to(torch.device("meta")))
+    slots.sum().backward()
+    assert {tensor.device.type for tensor in (slots, *(p.grad for p in network.parameters()))} == {"meta"}
+
+
+def test_a_training_step_reads_no_value_back_from_the_device():
+    called = set()
+
+    class Recorder(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+            called.add(operation)
+            return operation(*args, **kwargs or {})
+
+    network, batch = get_network_and_batch()
+    with Recorder():
+        list(Trainer(network, 2, 1e-3).iter_losses([batch.to(CPU)] * 2))
+    waiting = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
+    # CTC's shape depends on its lengths, which are given on the CPU.
+    assert {op.overloadpacket.__name__ for op in called if waiting.intersection(op.tags)} == {"_ctc_loss"}
+
+
+def test_mixed_precision_gives_nearly_the_same_loss_and_gradient():
+    losses, gradients = [], []
+    for mixed in (False, True):
+        network, batch = get_network_and_batch()
+        losses += Trainer(network, 1, 1e-3, mixed=mixed).iter_losses([batch.to(CPU)])
+        gradients.append(parameters_to_vector(p.grad for p in network.parameters()))
+    assert losses[1] != losses[0] and losses[1].dtype == gradients[1].dtype == torch.float32
+    assert losses[1].item() == pytest.approx(losses[0].item(), rel=0.01)
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.99
+
+
+@needs_cuda
+def test_cuda_predicts_as_the_cpu_does():
+    assert_same(fit(device="cuda").predict(QUERIES), fit(device="cpu").predict(QUERIES), 1e-2)
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [("cpu", "cpu"), *(pytest.param(*pair, marks=needs_cuda) for pair in [("cuda", "cpu"), ("cpu", "cuda")])],
+)
+def test_a_model_tuned_on_one_device_loads_on_another(tmp_path, first, second):
+    method = fit(replace(TRAINING, sets=TRAINING.sets[:70]), device=first, effort="normal")
+    predictions = method.predict(QUERIES)
+    assert count_right(predictions, TEST) >= 25
+    save_model(method, tmp_path / "model", {})
+    assert_same(load_model(tmp_path / "model", second)[0].predict(QUERIES), predictions, 1e-2)
+
+
+@needs_cuda
+def test_weights_pretrained_on_cuda_serve_on_the_cpu(tmp_path):
+    options = Options(device="cuda")
+    pretrain(Episodes([Source(TRAINING)], [], Schedule(60), options), tmp_path / "weights", options)
+    assert count_right(fit(device="cpu", pretrained=tmp_path / "weights").predict(QUERIES), TEST) >= 20
