@@ -11,6 +11,7 @@ from lingpy_cogtran.engine.inventory import END, GAP, MAX_SOUNDS, OTHER, START, 
 # What `get_contexts` tells of a cell. The first four are what the search for similar sites compares.
 CONTEXTS = 15
 SEARCHED = 4
+CHUNK = 2048  # words described at once, which takes 250 bytes a cell
 
 
 def get_contexts(cells: np.ndarray, inventory: Inventory) -> np.ndarray:
@@ -75,7 +76,8 @@ class Sites:
         self.grid[cell_sites, word_languages[word_of]] = cells
         # Missing words point at the zeros that head the table.
         blank = widths.max(initial=1)
-        self._contexts = np.pad(get_contexts(cells, inventory), ((blank, 0), (0, 0)))
+        parts = (get_contexts(part, inventory) for part in np.split(cells, word_starts[CHUNK::CHUNK]))
+        self._contexts = np.concatenate([np.zeros((blank, CONTEXTS), np.int16), *parts])
         self._first_cell = np.zeros(shape, np.int32)
         self._first_cell[word_sets, word_languages] = blank + word_starts
 
