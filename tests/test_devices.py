@@ -1,7 +1,9 @@
-"""What a GPU needs, as far as a CPU can show it, and the tests that need one."""
+"""Several cores, what a GPU needs as far as a CPU can show it, and the tests that need one."""
 
 import random
+from contextlib import contextmanager
 from dataclasses import replace
+from threading import get_ident
 
 import pytest
 import torch
@@ -15,11 +17,21 @@ from lingpy_cogtran.engine.curriculum import Episodes
 from lingpy_cogtran.engine.episodes import Source
 from lingpy_cogtran.engine.examples import encode
 from lingpy_cogtran.engine.pretraining import Schedule, pretrain
-from lingpy_cogtran.engine.training import CPU, Trainer, draw_query
+from lingpy_cogtran.engine.recipe import EngineTrainer, draw_query
+from lingpy_cogtran.engine.training import CPU
 from lingpy_cogtran.storage import load_model, save_model
 from tests.test_engine import PROTO, QUERIES, TEST, TRAINING, assert_same, count_right, fit
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+
+
+@contextmanager
+def threads(count):
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    yield
+    assert torch.get_num_threads() == count  # the user's setting is put back
+    torch.set_num_threads(before)
 
 
 def get_network_and_batch():
@@ -53,22 +65,46 @@ def test_a_training_step_reads_no_value_back_from_the_device():
             return operation(*args, **kwargs or {})
 
     network, batch = get_network_and_batch()
-    with Recorder():
-        list(Trainer(network, 2, 1e-3).iter_losses([batch.to(CPU)] * 2))
+    with threads(1), Recorder():
+        list(EngineTrainer(network, 2, 1e-3).iter_losses([batch.to(CPU)] * 2))
     waiting = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
     # CTC's shape depends on its lengths, which are given on the CPU.
     assert {op.overloadpacket.__name__ for op in called if waiting.intersection(op.tags)} == {"_ctc_loss"}
 
 
+def take_step(count, mixed=False):
+    """The loss and the gradient, with so many threads."""
+    network, batch = get_network_and_batch()
+    trainer = EngineTrainer(network, 1, 1e-3)
+    trainer.mixed = mixed
+    with threads(count):
+        (loss,) = trainer.iter_losses([batch.to(CPU)])
+    return loss, parameters_to_vector(p.grad for p in network.parameters())
+
+
 def test_mixed_precision_gives_nearly_the_same_loss_and_gradient():
-    losses, gradients = [], []
-    for mixed in (False, True):
-        network, batch = get_network_and_batch()
-        losses += Trainer(network, 1, 1e-3, mixed=mixed).iter_losses([batch.to(CPU)])
-        gradients.append(parameters_to_vector(p.grad for p in network.parameters()))
-    assert losses[1] != losses[0] and losses[1].dtype == gradients[1].dtype == torch.float32
-    assert losses[1].item() == pytest.approx(losses[0].item(), rel=0.01)
-    assert torch.cosine_similarity(*gradients, dim=0) > 0.99
+    (loss, gradient), (mixed_loss, mixed_gradient) = take_step(1), take_step(1, mixed=True)
+    assert mixed_loss != loss and mixed_loss.dtype == mixed_gradient.dtype == torch.float32
+    assert mixed_loss.item() == pytest.approx(loss.item(), rel=0.01)
+    assert torch.cosine_similarity(gradient, mixed_gradient, dim=0) > 0.99
+
+
+def test_several_cores_give_the_gradient_of_one_and_always_the_same():
+    one, several, again = take_step(1), take_step(4), take_step(4)
+    torch.testing.assert_close(several, one, atol=1e-5, rtol=1e-4)
+    torch.testing.assert_close(several, again, atol=0, rtol=0)
+
+
+def test_several_cores_predict_as_one_does_with_a_thread_of_torch_each():
+    method, used = fit(device="cpu"), set()
+    with threads(1):
+        alone = method.predict(QUERIES * 3)
+    method.pretrained.network.register_forward_hook(
+        lambda *_: used.add((get_ident(), torch.get_num_threads()))
+    )
+    with threads(3):
+        assert method.predict(QUERIES * 3) == alone
+    assert len(used) > 1 and {count for _, count in used} == {1}
 
 
 @needs_cuda

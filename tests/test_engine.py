@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import torch
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
 from lingpy_cogtran.engine.answers import Ranking
+from lingpy_cogtran.engine.cores import take_cores
 from lingpy_cogtran.engine.decoding import find_words, score_words
 from lingpy_cogtran.engine.examples import MAX_ROWS
 from lingpy_cogtran.engine.fingerprints import get_fingerprint
@@ -189,9 +191,9 @@ def test_rival_proto_forms_are_weighed_by_their_reflexes(fast):
     rankings = [
         Ranking(q, None, None, {wrong: None, right: None}, np.array([0.5, 0.3]), 0) for q in (query, lone)
     ]
-    weigh_by_reflexes(
-        rankings, known, fast._get_correspondences, lambda examples: fast._iter_slots(examples, False)
-    )
+    with take_cores(fast.device) as cores:
+        iter_slots = partial(fast._iter_slots, tuned=False, cores=cores)
+        weigh_by_reflexes(rankings, known, fast._get_correspondences, iter_slots)
     weighed, left = (ranking.probabilities for ranking in rankings)
     assert weighed[1] > 0.6 and weighed.sum() == pytest.approx(0.8)
     assert left.tolist() == [0.5, 0.3]

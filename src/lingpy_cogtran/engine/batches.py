@@ -31,6 +31,14 @@ class Batch(NamedTuple):
     slot_counts: list[int]  # plain numbers, so that the loss need not wait for the device
     answer_lengths: list[int]
 
+    def split(self, count: int) -> list["Batch"]:
+        """Up to `count` parts, which share the table of sounds."""
+        own = (*Example._fields, "slot_counts", "answer_lengths")
+        return [
+            self._replace(**{name: getattr(self, name)[part[0] : part[-1] + 1] for name in own})
+            for part in np.array_split(range(len(self.cells)), min(count, len(self.cells)))
+        ]
+
 
 class Padded(NamedTuple):
     """A batch as compact arrays, which need neither the inventory nor torch to pass between processes."""

@@ -17,12 +17,14 @@ from torch.utils.data import DataLoader, Dataset, get_worker_info
 
 from lingpy_cogtran.engine import checkpoints
 from lingpy_cogtran.engine.batches import Batch, Padded, iter_shuffled
+from lingpy_cogtran.engine.cores import take_cores
 from lingpy_cogtran.engine.episodes import Source, draw_examples, iter_episode, weigh_sources
 from lingpy_cogtran.engine.fingerprints import get_fingerprint
 from lingpy_cogtran.engine.inventory import Inventory
 from lingpy_cogtran.engine.network import Shape
 from lingpy_cogtran.engine.pretraining import Curriculum, Schedule, get_workers
-from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, get_device
+from lingpy_cogtran.engine.recipe import BATCH_SIZE, EngineTrainer
+from lingpy_cogtran.engine.training import Trainer, get_device
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Options
 
@@ -66,9 +68,11 @@ class Episodes(Curriculum):
         self.validation = [e for s in episodes for e in iter_episode(s, self.inventory, rng, vary=False)]
 
     def create_trainer(self, model: nn.Module) -> Trainer:
-        mixed = next(model.parameters()).is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
-        steps, rate = self.schedule.steps or STEPS, self.schedule.rate or RATE
-        return Trainer(model, steps, rate, WEIGHT_DECAY, mixed=mixed)
+        trainer = EngineTrainer(model, self.schedule.steps or STEPS, self.schedule.rate or RATE, WEIGHT_DECAY)
+        trainer.mixed = trainer.parameters[0].is_cuda and torch.cuda.is_bf16_supported(
+            including_emulation=False
+        )
+        return trainer
 
     def iter_batches(self, steps: range, device: torch.device) -> Iterator[Batch]:
         """Each job draws a round, a part of the interval. Several jobs work ahead of the training."""
@@ -92,7 +96,8 @@ class Episodes(Curriculum):
         if not self.validation:
             return None
         batches = iter_shuffled(self.validation, self.inventory, self.batch_size, random.Random(0))
-        total = sum(len(b.slot_counts) * Trainer.get_loss(self.network, b.to(device)) for b in batches)
+        with take_cores(device):
+            total = sum(EngineTrainer.get_loss(self.network, batch.to(device)) for batch in batches)
         return float(total) / len(self.validation)
 
 

@@ -11,8 +11,8 @@ from lingpy_cogtran.cognates import CognateSet, Family, Word
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.examples import MAX_ROWS, Example, encode
 from lingpy_cogtran.engine.inventory import Inventory
+from lingpy_cogtran.engine.recipe import draw_query
 from lingpy_cogtran.engine.sites import Sites
-from lingpy_cogtran.engine.training import draw_query
 from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
 from lingpy_cogtran.simulation.notation import respell
 

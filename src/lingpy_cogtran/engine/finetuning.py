@@ -13,8 +13,8 @@ from lingpy_cogtran.engine.batches import Batch, iter_shuffled
 from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.examples import Example, encode
 from lingpy_cogtran.engine.network import Network
+from lingpy_cogtran.engine.recipe import BATCH_SIZE, EngineTrainer, draw_query
 from lingpy_cogtran.engine.sites import Sites
-from lingpy_cogtran.engine.training import BATCH_SIZE, Trainer, draw_query
 from lingpy_cogtran.methods import Options
 
 ROUND = 48  # steps whose examples are drawn together
@@ -79,7 +79,7 @@ def fine_tune(
         for i in range(copies):
             network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
             network.add_languages(len(sites.languages) + 1)
-            trainer = Trainer(network, steps, RATE, boost=EMBEDDING_BOOST)
+            trainer = EngineTrainer(network, steps, RATE, boost=EMBEDDING_BOOST)
             while trainer.step < steps:
                 for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
                     bar.update()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +20,8 @@ from lingpy_cogtran.engine.checkpoints import (
     under_prefix,
     with_prefix,
 )
-from lingpy_cogtran.engine.correspondences import Correspondences
+from lingpy_cogtran.engine.cores import Cores, take_cores
+from lingpy_cogtran.engine.correspondences import SLOTS, Correspondences
 from lingpy_cogtran.engine.evidence import Patterns
 from lingpy_cogtran.engine.examples import Example, encode
 from lingpy_cogtran.engine.finetuning import fine_tune
@@ -92,21 +93,23 @@ class CognateTransformer(Method):
             groups.setdefault((query.target, tuned), []).append(i)
 
         predictions: dict[int, Prediction] = {}
-        with _progress(len(queries), self.options.progress) as advance:
+        with _progress(len(queries), self.options.progress) as advance, take_cores(self.device) as cores:
             for (target, tuned), group in sorted(groups.items()):
                 known = self._get_correspondences(target)
                 patterns = Patterns(known) if explain else None
                 for start in range(0, len(group), CHUNK):
                     chunk = group[start : start + CHUNK]
-                    for k, ranking in self._rank([queries[i] for i in chunk], known, top, tuned).items():
+                    for k, ranking in self._rank(
+                        [queries[i] for i in chunk], known, top, tuned, cores
+                    ).items():
                         predictions[chunk[k]] = answer(ranking, known, top, tuned, patterns)
                     advance.update(len(chunk))
         return [predictions[i] for i in range(len(queries))]
 
     def _rank(
-        self, queries: list[Query], known: Correspondences, top: int, tuned: bool
+        self, queries: list[Query], known: Correspondences, top: int, tuned: bool, cores: Cores
     ) -> dict[int, Ranking]:
-        examples, iter_slots = encode(queries, known), partial(self._iter_slots, tuned=tuned)
+        examples, iter_slots = encode(queries, known), partial(self._iter_slots, tuned=tuned, cores=cores)
         rankings = {
             k: rank(queries[k], examples[k], slots, known, top, tuned) for k, slots in iter_slots(examples)
         }
@@ -114,17 +117,22 @@ class CognateTransformer(Method):
             weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
         return rankings
 
-    def _iter_slots(self, examples: list[Example], tuned: bool) -> Iterator[tuple[int, np.ndarray]]:
-        size = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH
-        for bucket in iter_buckets(examples, size):
+    def _iter_slots(
+        self, examples: list[Example], tuned: bool, cores: Cores
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        @torch.inference_mode()
+        def run(bucket: list[int]) -> np.ndarray:
             batch = pad([examples[i] for i in bucket], self.sites.inventory).to(self.device)
-            with torch.inference_mode():
-                slots = self.pretrained.network(batch)
-                if tuned:
-                    mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
-                    slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
-            for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True):
-                yield i, np.ascontiguousarray(rows[:used, : len(examples[i].candidates)])
+            slots = self.pretrained.network(batch)
+            if tuned:
+                mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
+                slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
+            return slots.cpu().numpy()
+
+        buckets = list(iter_buckets(examples, CPU_BATCH if self.device.type == "cpu" else GPU_BATCH))
+        for i, rows in zip(chain(*buckets), chain(*cores.map(run, buckets)), strict=True):
+            used = rows[: SLOTS * examples[i].cells.shape[1], : len(examples[i].candidates)]
+            yield i, np.ascontiguousarray(used)
 
 
 def _progress(total: int, shown: bool) -> tqdm:

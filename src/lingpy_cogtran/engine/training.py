@@ -1,20 +1,16 @@
-"""The training loop that pretraining and fine-tuning share."""
+"""The training loop that all the networks share."""
 
-import random
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
-from lingpy_cogtran.cognates import CognateSet, Query
-from lingpy_cogtran.engine.muon import Muon
+from lingpy_cogtran.engine.cores import Cores, take_cores
 from lingpy_cogtran.errors import InputError
 
-BATCH_SIZE = 32
-MAX_DROPPED = 0.4
 CPU = torch.device("cpu")
 
 
@@ -38,69 +34,50 @@ def seeded(seed: int, device: torch.device = CPU) -> Iterator[None]:
         yield
 
 
-def draw_query(cognates: CognateSet, target: str, rng: random.Random, aligned: bool = False) -> Query:
-    """Ask for the target's word, with some of its sisters dropped at random. The answer is the hypothesis."""
-    query = cognates.query(target, aligned)
-    rate = rng.uniform(-MAX_DROPPED / 2, MAX_DROPPED)
-    kept = [language for language in query.words if rng.random() >= rate] or [rng.choice(list(query.words))]
-    words = {language: query.words[language] for language in kept}
-    return Query(target, words, query.cogid, query.aligned, (cognates.reflexes[target].sounds,))
+class Trainer(ABC):
+    """The steps of a training. Each kind of network has a subclass with its recipe.
 
-
-class Trainer:
-    """Muon for the matrices and AdamW for the rest, at a rate that warms up and then falls linearly to zero.
-
-    `boost` multiplies the rate of the embeddings. With `mixed`, the network multiplies in bfloat16, while
-    its weights and the loss stay in 32 bits. The papers' systems have subclasses with their own recipes.
+    `boost` multiplies the rate of the embeddings.
     """
 
-    max_norm = 3.0  # of the gradient
+    max_norm: float  # of the gradient
 
     def __init__(
-        self,
-        network: nn.Module,
-        steps: int,
-        rate: float,
-        decay: float = 0.0,
-        boost: float = 1.0,
-        mixed: bool = False,
+        self, network: nn.Module, steps: int, rate: float, decay: float = 0.0, boost: float = 1.0
     ) -> None:
         self.network, self.steps, self.rate, self.step = network, steps, rate, 0
-        self.parameters, self.mixed = list(network.parameters()), mixed
+        self.parameters = list(network.parameters())
         self.optimizers = self.create_optimizers(decay, boost)
 
-    def create_optimizers(self, decay: float, boost: float) -> list[torch.optim.Optimizer]:
-        matrices = [module.weight for module in self.network.modules() if isinstance(module, nn.Linear)]
-        rest = [p for p in self.parameters if not any(p is matrix for matrix in matrices)]
-        groups = group_parameters(rest, decay, boost)
-        return [Muon(matrices, decay), torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)]
+    @abstractmethod
+    def create_optimizers(self, decay: float, boost: float) -> list[torch.optim.Optimizer]: ...
 
-    def get_rate(self) -> float:
-        warm_up = min(1, (self.step + 1) / min(200, 0.1 * self.steps))
-        return self.rate * warm_up * (1 - self.step / self.steps)
+    @abstractmethod
+    def get_rate(self) -> float: ...
 
     @staticmethod
-    def get_loss(network: nn.Module, batch: Any) -> Tensor:
-        """The mean negative log likelihood of the answers, over all ways to put them in slots (CTC)."""
-        slots = network(batch).transpose(0, 1)
-        lengths = torch.tensor(batch.slot_counts), torch.tensor(batch.answer_lengths)
-        loss = F.ctc_loss(slots, batch.answer, *lengths, reduction="sum", zero_infinity=True)
-        return loss / len(batch.answer)
+    @abstractmethod
+    def get_loss(network: nn.Module, batch: Any) -> Tensor: ...
+
+    def backpropagate(self, batch: Any, cores: Cores) -> Tensor:
+        """On one core, since several would draw the dropout in no fixed order."""
+        loss = self.get_loss(self.network, batch)
+        loss.backward()
+        return loss
 
     def iter_losses(self, batches: Iterable[Any]) -> Iterator[Tensor]:
         """Take a step on each batch, until the steps are used up."""
-        for _, batch in zip(range(self.step, self.steps), batches, strict=False):
-            self.network.zero_grad()
-            with torch.autocast(self.parameters[0].device.type, torch.bfloat16, enabled=self.mixed):
-                loss = self.get_loss(self.network, batch)
-            loss.backward()
-            nn.utils.clip_grad_norm_(self.parameters, self.max_norm, foreach=True)
-            for optimizer in self.optimizers:
-                for group in optimizer.param_groups:
-                    group["lr"] = self.get_rate() * group.get("boost", 1)
-                optimizer.step()
-            self.step += 1
-            yield loss.detach()
+        with take_cores(self.parameters[0].device) as cores:
+            for _, batch in zip(range(self.step, self.steps), batches, strict=False):
+                self.network.zero_grad()
+                loss = self.backpropagate(batch, cores)
+                nn.utils.clip_grad_norm_(self.parameters, self.max_norm, foreach=True)
+                for optimizer in self.optimizers:
+                    for group in optimizer.param_groups:
+                        group["lr"] = self.get_rate() * group.get("boost", 1)
+                    optimizer.step()
+                self.step += 1
+                yield loss.detach()
 
     def get_state(self) -> dict[str, Tensor]:
         return {

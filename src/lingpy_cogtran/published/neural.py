@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from lingpy_cogtran.cognates import CognateSet, Family, Prediction, Query, Sounds, without_gaps
 from lingpy_cogtran.engine.checkpoints import under_prefix, with_prefix
+from lingpy_cogtran.engine.cores import take_cores
 from lingpy_cogtran.engine.phonetics import stable_hash
 from lingpy_cogtran.engine.training import get_device, seeded
 from lingpy_cogtran.methods import Options
@@ -37,7 +38,8 @@ class Model:
     def __call__(self, queries: Sequence[Query], top: int, explain: bool) -> list[Prediction]:
         self.network.eval()
         chunks = (queries[start : start + QUERIES] for start in range(0, len(queries), QUERIES))
-        return [prediction for chunk in chunks for prediction in self.method.answer(self, chunk)]
+        with take_cores(self.method.device):
+            return [prediction for chunk in chunks for prediction in self.method.answer(self, chunk)]
 
 
 class NeuralMethod(CrossFitted):
