@@ -1,6 +1,9 @@
 import logging
 import random
+import subprocess
+import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 import torch
@@ -80,6 +83,22 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum, 
     assert lines[0].startswith("Resuming at step 2")
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "whole"]
+
+
+def test_two_processes_learn_together_and_resume_after_one_is_killed(tmp_path):
+    def run(*death):
+        torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+        worker = [Path(__file__).with_name("torchrun_worker.py"), tmp_path, *death]
+        return subprocess.run(
+            [*torchrun, "--nproc-per-node=2", *worker], capture_output=True, text=True, timeout=120
+        )
+
+    killed = run("15")
+    assert killed.returncode and not (tmp_path / "weights").exists()
+    resumed = run()
+    assert resumed.stdout.startswith("Resuming at step 10"), killed.stderr + resumed.stderr
+    assert float(resumed.stdout.split()[-1]) < 0.8 * float(killed.stdout.split()[-1])
+    assert torch.equal(torch.load(tmp_path / "worker0"), torch.load(tmp_path / "worker1"))
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
