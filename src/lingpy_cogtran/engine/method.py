@@ -1,6 +1,7 @@
 """The `cogtran` method: to fit is to align and count, and then, as the effort allows, to fine-tune."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from itertools import chain, count, takewhile
 from typing import Any, Self
@@ -103,7 +104,7 @@ class CognateTransformer(Method):
                         [queries[i] for i in chunk], known, top, tuned, cores
                     ).items():
                         predictions[chunk[k]] = answer(ranking, known, top, tuned, patterns)
-                    advance.update(len(chunk))
+                    advance(len(chunk))
         return [predictions[i] for i in range(len(queries))]
 
     def _rank(
@@ -135,10 +136,14 @@ class CognateTransformer(Method):
             yield i, np.ascontiguousarray(used)
 
 
-def _progress(total: int, shown: bool) -> tqdm:
-    return tqdm(
-        total=total, desc="predicting", leave=False, delay=1, disable=None if shown and total > 1 else True
-    )
+@contextmanager
+def _progress(total: int, shown: bool) -> Iterator[Callable[[int], object]]:
+    """A function that advances the bar. Even a hidden bar would slow a single prediction."""
+    if not shown or total == 1:
+        yield lambda done: None
+        return
+    with tqdm(total=total, desc="predicting", leave=False, delay=1, disable=None) as bar:
+        yield bar.update
 
 
 def _check(query: Query) -> None:
