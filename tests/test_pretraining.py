@@ -13,7 +13,7 @@ from lingpy_cogtran import InputError, Options, create_method
 from lingpy_cogtran.engine.checkpoints import read_checkpoint, read_file
 from lingpy_cogtran.engine.corpus import split_corpus
 from lingpy_cogtran.engine.curriculum import Episodes
-from lingpy_cogtran.engine.episodes import Source
+from lingpy_cogtran.engine.episodes import Source, draw_examples
 from lingpy_cogtran.engine.network import Shape
 from lingpy_cogtran.engine.pretraining import Schedule, pretrain
 from lingpy_cogtran.formats.load import read_dataset
@@ -99,6 +99,14 @@ def test_two_processes_learn_together_and_resume_after_one_is_killed(tmp_path):
     assert resumed.stdout.startswith("Resuming at step 10"), killed.stderr + resumed.stderr
     assert float(resumed.stdout.split()[-1]) < 0.8 * float(killed.stdout.split()[-1])
     assert torch.equal(torch.load(tmp_path / "worker0"), torch.load(tmp_path / "worker1"))
+
+
+def test_a_small_round_has_the_given_share_of_simulated_examples(monkeypatch):
+    real = Source(simulate(0))
+    monkeypatch.setattr(
+        "lingpy_cogtran.engine.episodes.iter_episode", lambda source, *_: [source is real] * 48
+    )
+    assert draw_examples([real], [1], 100, 0.3, None, random.Random(0)).count(False) == 30
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

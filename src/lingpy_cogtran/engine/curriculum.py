@@ -69,9 +69,8 @@ class Episodes(Curriculum):
 
     def create_trainer(self, model: nn.Module) -> Trainer:
         trainer = EngineTrainer(model, self.schedule.steps or STEPS, self.schedule.rate or RATE, WEIGHT_DECAY)
-        trainer.mixed = trainer.parameters[0].is_cuda and torch.cuda.is_bf16_supported(
-            including_emulation=False
-        )
+        if trainer.parameters[0].is_cuda:
+            trainer.mixed = torch.cuda.is_bf16_supported(including_emulation=False)
         return trainer
 
     def iter_batches(self, steps: range, device: torch.device) -> Iterator[Batch]:

@@ -125,14 +125,16 @@ def draw_examples(
     inventory: Inventory,
     rng: random.Random,
 ) -> list[Example]:
-    """Examples from many episodes, with about the given share from simulated families."""
+    """Examples from many episodes, with the given share from simulated families."""
     examples: list[Example] = []
+    made_up = round(simulated * count)
     while len(examples) < count:
         (source,) = rng.choices(sources, weights)
-        if len(examples) < simulated * count:
+        if len(examples) < made_up:
             source = _simulate(source, rng)
             for _ in range(2 if source.sets_by_language else 0):
                 examples += iter_episode(source, inventory, rng)
+            del examples[made_up:]
         else:
             examples += iter_episode(source, inventory, rng)
     return examples[:count]
