@@ -1,5 +1,6 @@
 """Time the engine beside LingRex's SVM, and at growing sizes. All figures are ratios within one run."""
 
+import gc
 import random
 import resource
 import subprocess
@@ -31,6 +32,7 @@ def run_script(trial: Trial, create: Callable) -> list[float]:
     for number, cognates in enumerate(trial.family.sets, 1):
         rows += [[w.language, cognates.id, "", list(w.sounds), number] for w in cognates.words]
     sets = [([list(word) for word in q.query.words.values()], list(q.query.words)) for q in trial.questions]
+    gc.collect()  # what the last script left
     start = perf_counter()
     with silenced():
         model = create(dict(enumerate(rows)), trial.targets[0], ref="cogid", fuzzy=False)
@@ -120,10 +122,11 @@ list(iter_modules({plugin.module})); print((time.perf_counter() - middle) / (mid
 
 
 if __name__ == "__main__":
-    parts = {"compare": compare, "paper": paper, "scale": scale, "start-up": start_up}
+    # `scale` is first, since a child process inherits its parent's peak memory.
+    parts = {"scale": scale, "compare": compare, "paper": paper, "start-up": start_up}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     parser.add_argument("--data", type=Path, default=Path("../shared/benchmarks"))
     args = parser.parse_args()
-    for part in args.parts:
+    for part in filter(args.parts.__contains__, parts):
         print(parts[part](args.data), end="\n\n", flush=True)
