@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Pause the search for cycles, whose passes over torch's objects take half of the time of reading."""
+    """Pause the search for cycles, whose passes over torch's objects slow down reading."""
     enabled = gc.isenabled()
     gc.disable()
     try:

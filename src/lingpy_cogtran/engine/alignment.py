@@ -82,7 +82,10 @@ def _match(scores: np.ndarray, widths: np.ndarray, run: float) -> np.ndarray:
     for k, limit in enumerate(widths.tolist()):
         forced = False
         for i in reversed(range(length)):
-            if column := limit if forced or not limit else choices.item(i, k, limit - 1):
+            if not limit:
+                break
+            column = limit if forced else choices.item(i, k, limit - 1)
+            if column:
                 columns[k, i], limit = column, column - 1
                 forced = continues.item(i, k, limit)
     return columns

@@ -67,7 +67,7 @@ class AxialLayer(AxialTransformerLayer):
     """
 
     def __init__(self, width: int, heads: int) -> None:
-        super().__init__(width, 2 * width, heads, 0.0, 0.0, 0.0, max_tokens_per_msa=UNLIMITED)
+        super().__init__(width, 2 * width, heads, 0.0, 0.0, 0.0)
         distances = torch.arange(-REACH, REACH + 1) - torch.linspace(-1.5, 1.5, heads)[:, None]
         self.row_self_attention.layer.distance_bias = nn.Parameter(-0.7 * distances.abs())
 

@@ -17,7 +17,6 @@ from torch.utils.data import DataLoader, Dataset, get_worker_info
 
 from lingpy_cogtran.engine import checkpoints
 from lingpy_cogtran.engine.batches import Batch, Padded, iter_shuffled
-from lingpy_cogtran.engine.cores import take_cores
 from lingpy_cogtran.engine.episodes import Source, draw_examples, iter_episode, weigh_sources
 from lingpy_cogtran.engine.fingerprints import get_fingerprint
 from lingpy_cogtran.engine.inventory import Inventory
@@ -95,8 +94,7 @@ class Episodes(Curriculum):
         if not self.validation:
             return None
         batches = iter_shuffled(self.validation, self.inventory, self.batch_size, random.Random(0))
-        with take_cores(device):
-            total = sum(EngineTrainer.get_loss(self.network, batch.to(device)) for batch in batches)
+        total = sum(EngineTrainer.get_loss(self.network, batch.to(device)) for batch in batches)
         return float(total) / len(self.validation)
 
 

@@ -17,7 +17,7 @@ DEPTHS = (24, 16, 11, 8, 6)  # how many of them take part in combinations of one
 def _combinations() -> np.ndarray:
     """Rows of indices of departures, padded with CHANGES."""
     chosen = [c for n, depth in enumerate(DEPTHS, 1) for c in combinations(range(depth), n)]
-    return np.array([(*c, *[CHANGES] * (len(DEPTHS) - len(c))) for c in [(), *chosen]], order="F")
+    return np.array([(*c, *[CHANGES] * (len(DEPTHS) - len(c))) for c in [(), *chosen]])
 
 
 def guess_unseen(slots: np.ndarray) -> tuple[np.ndarray, float]:

@@ -22,7 +22,7 @@ from lingpy_cogtran.engine.checkpoints import (
     with_prefix,
 )
 from lingpy_cogtran.engine.cores import Cores, take_cores
-from lingpy_cogtran.engine.correspondences import SLOTS, Correspondences
+from lingpy_cogtran.engine.correspondences import Correspondences
 from lingpy_cogtran.engine.evidence import Patterns
 from lingpy_cogtran.engine.examples import Example, encode
 from lingpy_cogtran.engine.finetuning import fine_tune
@@ -100,9 +100,8 @@ class CognateTransformer(Method):
                 patterns = Patterns(known) if explain else None
                 for start in range(0, len(group), CHUNK):
                     chunk = group[start : start + CHUNK]
-                    for k, ranking in self._rank(
-                        [queries[i] for i in chunk], known, top, tuned, cores
-                    ).items():
+                    rankings = self._rank([queries[i] for i in chunk], known, top, tuned, cores)
+                    for k, ranking in rankings.items():
                         predictions[chunk[k]] = answer(ranking, known, top, tuned, patterns)
                     advance(len(chunk))
         return [predictions[i] for i in range(len(queries))]
@@ -122,18 +121,19 @@ class CognateTransformer(Method):
         self, examples: list[Example], tuned: bool, cores: Cores
     ) -> Iterator[tuple[int, np.ndarray]]:
         @torch.inference_mode()
-        def run(bucket: list[int]) -> np.ndarray:
+        def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
             batch = pad([examples[i] for i in bucket], self.sites.inventory).to(self.device)
             slots = self.pretrained.network(batch)
             if tuned:
                 mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
                 slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
-            return slots.cpu().numpy()
+            return [
+                (i, np.ascontiguousarray(rows[:used, : len(examples[i].candidates)]))
+                for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True)
+            ]
 
         buckets = list(iter_buckets(examples, CPU_BATCH if self.device.type == "cpu" else GPU_BATCH))
-        for i, rows in zip(chain(*buckets), chain(*cores.map(run, buckets)), strict=True):
-            used = rows[: SLOTS * examples[i].cells.shape[1], : len(examples[i].candidates)]
-            yield i, np.ascontiguousarray(used)
+        return chain.from_iterable(cores.map(run, buckets))
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from torch import distributed, nn
 from tqdm import tqdm
 
 from lingpy_cogtran.engine import checkpoints
+from lingpy_cogtran.engine.cores import take_cores
 from lingpy_cogtran.engine.training import Trainer, get_device, seeded
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.methods import Options
@@ -96,7 +97,8 @@ def pretrain(
                     )
                 if rank == 0:
                     _write(progress_file, curriculum, {"run": run, "step": trainer.step}, trainer.get_state())
-                    held_out = curriculum.validate(device)
+                    with take_cores(device):
+                        held_out = curriculum.validate(device)
                     line = f"step {trainer.step}: training loss {torch.stack(losses).mean():.3f}"
                     report(line if held_out is None else f"{line}, held-out loss {held_out:.3f}")
         if rank == 0:

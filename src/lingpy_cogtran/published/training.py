@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from tqdm import tqdm
 
-from lingpy_cogtran.engine.cores import take_cores
 from lingpy_cogtran.engine.training import Trainer, group_parameters
 from lingpy_cogtran.methods import Options
 from lingpy_cogtran.published.vocabulary import Example, Vocabulary
@@ -101,10 +100,7 @@ def measure_loss(
 ) -> float:
     network.eval()
     chunks = [examples[start : start + 256] for start in range(0, len(examples), 256)]
-    with take_cores(device):
-        total = sum(
-            len(c) * AdamWTrainer.get_loss(network, split_batch(c, vocabulary, device)) for c in chunks
-        )
+    total = sum(len(c) * AdamWTrainer.get_loss(network, split_batch(c, vocabulary, device)) for c in chunks)
     network.train()
     return float(total) / len(examples)
 
