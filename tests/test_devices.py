@@ -52,6 +52,7 @@ def test_a_missing_device_is_named():
 def test_the_network_makes_no_tensor_on_a_fixed_device():
     network, batch = get_network_and_batch()
     slots = network.to("meta")(batch.to(torch.device("meta")))
+    assert len(slots) == len(batch.slot_counts)
     slots.sum().backward()
     assert {tensor.device.type for tensor in (slots, *(p.grad for p in network.parameters()))} == {"meta"}
 
@@ -108,8 +109,9 @@ def test_several_cores_predict_as_one_does_with_a_thread_of_torch_each():
 
 
 @needs_cuda
-def test_cuda_predicts_as_the_cpu_does():
+def test_cuda_predicts_as_the_cpu_does_and_trains():
     assert_same(fit(device="cuda").predict(QUERIES), fit(device="cpu").predict(QUERIES), 1e-2)
+    assert count_right(fit(device="cuda", effort="normal").predict(QUERIES), TEST) >= 28
 
 
 @pytest.mark.parametrize(

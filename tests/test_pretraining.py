@@ -10,7 +10,7 @@ import torch
 from cldfbench.__main__ import main
 
 from lingpy_cogtran import InputError, Options, create_method
-from lingpy_cogtran.engine.checkpoints import read_checkpoint, read_file
+from lingpy_cogtran.engine.checkpoints import read_checkpoint, read_file, write_file
 from lingpy_cogtran.engine.corpus import split_corpus
 from lingpy_cogtran.engine.curriculum import Episodes
 from lingpy_cogtran.engine.episodes import Source, draw_examples
@@ -61,7 +61,7 @@ def test_pretraining_from_scratch_serves_a_new_family(tmp_path):
 
 @pytest.mark.parametrize(
     "method, curriculum, jobs",
-    [("cogtran", partial(Episodes, shape=SMALL), jobs) for jobs in (1, 2)]
+    [("cogtran", partial(Episodes, shape=SMALL), jobs) for jobs in (None, 2)]
     + [("cogtran-tiny", MaskedWords, 1)],
 )
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum, jobs):
@@ -78,6 +78,10 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum, 
         run("resumed", kill)
     with pytest.raises(InputError, match="other datasets or settings"):
         run("resumed", print, steps=9)
+    if jobs is None:  # as release 0.1.0 wrote it
+        header, tensors = read_file(tmp_path / "resumed.checkpoint")
+        del header["record"]["run"]["schedule"]["batch_size"], header["record"]["run"]["schedule"]["jobs"]
+        write_file(header, tensors, tmp_path / "resumed.checkpoint")
     lines = []
     resumed, whole = run("resumed", lines.append), run("whole", print)
     assert lines[0].startswith("Resuming at step 2")
