@@ -12,8 +12,8 @@ from benchmarks.suites import SUITES, Job, list_jobs
 from benchmarks.tables import Results, format_results
 from lingpy_cogtran.cli_util import add_epochs, command
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.evaluation.answers import iter_parallel
-from lingpy_cogtran.methods import EFFORTS, METHODS, Options
+from lingpy_cogtran.evaluation.trials import iter_parallel
+from lingpy_cogtran.options import EFFORTS, METHODS, Options
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA, RESULTS = ROOT.parent / "shared" / "benchmarks", ROOT / "benchmarks" / "results"

@@ -10,18 +10,19 @@ from unittest.mock import patch
 import torch
 
 from benchmarks.suites import SUITES, list_jobs
-from lingpy_cogtran.engine import answers, episodes
-from lingpy_cogtran.engine.batches import Batch
-from lingpy_cogtran.engine.checkpoints import SHIPPED, read_checkpoint
-from lingpy_cogtran.engine.corpus import get_source
-from lingpy_cogtran.engine.curriculum import Episodes
-from lingpy_cogtran.engine.network import Network
-from lingpy_cogtran.engine.pretraining import Schedule, pretrain
-from lingpy_cogtran.evaluation.answers import run_trial
 from lingpy_cogtran.evaluation.metrics import ED
-from lingpy_cogtran.evaluation.tables import format_table
+from lingpy_cogtran.evaluation.trials import run_trial
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.methods import Options
+from lingpy_cogtran.learning.corpus import get_source
+from lingpy_cogtran.learning.pretraining import Schedule, pretrain
+from lingpy_cogtran.methods.cogtran.decoding import ranking
+from lingpy_cogtran.methods.cogtran.network.batches import Batch
+from lingpy_cogtran.methods.cogtran.network.transformer import Network
+from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED, read_checkpoint
+from lingpy_cogtran.methods.cogtran.training import episodes
+from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.output.terminal import format_table
 
 SIMULATED = 0.35
 COUNTS = ("counts", "totals", "row_traits")
@@ -67,7 +68,7 @@ def main() -> None:
                 curriculum = Episodes(sources, [], Schedule(args.steps, simulated=simulated), Options())
                 pretrain(curriculum, Path(folder, name), Options(progress=True))
                 rows.append([name, *score(data, Path(folder, name))])
-        with patch.dict(answers.PHONOTACTICS, {False: 0}):
+        with patch.dict(ranking.PHONOTACTICS, {False: 0}):
             rows.append(["No 4-gram ranking", *score(data, Path(folder, "All parts"))])
     print(format_table(["Engine", "SIGTYP development, 0.1", "WikiHan development"], rows))
 

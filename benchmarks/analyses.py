@@ -6,11 +6,11 @@ from pathlib import Path
 from benchmarks.suites import Job
 from benchmarks.tables import Results
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.evaluation.answers import Answer, Outcome
-from lingpy_cogtran.evaluation.calibration import calibration_error, get_reliability
 from lingpy_cogtran.evaluation.exchanges import rank_exchanges
-from lingpy_cogtran.evaluation.plots import SHOWN, plot_exchanges, plot_reliability
-from lingpy_cogtran.evaluation.tables import format_table
+from lingpy_cogtran.evaluation.reliability import calibration_error, get_reliability
+from lingpy_cogtran.evaluation.trials import Answer, Outcome
+from lingpy_cogtran.output.terminal import format_table
+from lingpy_cogtran.tasks.evaluate.plots import SHOWN, plot_exchanges, plot_reliability
 
 
 def report_calibration(results: Results, plot: Path | None) -> str:

@@ -10,11 +10,11 @@ from unittest.mock import patch
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.suites import SUITES, list_jobs
-from lingpy_cogtran.engine import answers
-from lingpy_cogtran.engine.calibration import describe
-from lingpy_cogtran.evaluation.answers import Question, Trial, iter_parallel, run_trial
+from lingpy_cogtran.evaluation.trials import Question, Trial, iter_parallel, run_trial
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.methods import Options
+from lingpy_cogtran.methods.cogtran.decoding import ranking
+from lingpy_cogtran.methods.cogtran.decoding.calibration import describe
+from lingpy_cogtran.options import Options
 from lingpy_cogtran.selection import select
 
 ANCESTORS = {"kahd": None, "davletshinaztecan": None, "PILA": "Proto-Italic"}
@@ -56,7 +56,7 @@ def collect(trial: Trial, options: Options) -> list[tuple[tuple[float, ...], boo
         seen[float(ranked[0])] = describe(float(ranked[0]), *circumstances)
         return ranked
 
-    with patch.object(answers, "calibrate", record):
+    with patch.object(ranking, "calibrate", record):
         outcome = run_trial(replace(trial, questions=questions), options)
     return [(seen[answer.probability], answer.exact) for answer in outcome.answers]
 

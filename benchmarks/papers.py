@@ -8,10 +8,10 @@ from pathlib import Path
 from benchmarks import __main__ as harness
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran.cli_util import command
-from lingpy_cogtran.engine.episodes import Source
-from lingpy_cogtran.engine.pretraining import Schedule, pretrain
-from lingpy_cogtran.methods import Options
-from lingpy_cogtran.published.curriculum import MaskedWords
+from lingpy_cogtran.learning.corpus import Source
+from lingpy_cogtran.learning.pretraining import Schedule, pretrain
+from lingpy_cogtran.methods.published.masked_words import MaskedWords
+from lingpy_cogtran.options import Options
 
 PROTOCOL = [
     "reconstruction --method cogtran-tiny cogtran-small nmt --together",

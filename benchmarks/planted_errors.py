@@ -12,12 +12,12 @@ from tqdm import tqdm
 
 from lingpy_cogtran import cli_util
 from lingpy_cogtran.cognates import BOUNDARY, Sounds, Word
-from lingpy_cogtran.engine.phonetics import is_tone, is_vowel
-from lingpy_cogtran.evaluation.tables import format_table
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.methods import Options
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.output.terminal import format_table
+from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel
 from lingpy_cogtran.selection import Selection, select
-from lingpy_cogtran.tasks.check import check
+from lingpy_cogtran.tasks.check.task import check
 
 # None of these is in the pretraining data, and none had a part in the choice of the score.
 DATASETS = [

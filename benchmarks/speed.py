@@ -17,8 +17,8 @@ from sklearn.svm import SVC
 
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran import Family, Options, TransformerReconstructor, create_method
-from lingpy_cogtran.evaluation.answers import Trial, run_trial
-from lingpy_cogtran.evaluation.tables import format_table
+from lingpy_cogtran.evaluation.trials import Trial, run_trial
+from lingpy_cogtran.output.terminal import format_table
 from lingpy_cogtran.quiet import silenced
 from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import lingpy_cogtran
 from benchmarks.suites import SUITES, Job, join_trials
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.evaluation.answers import Answer, Outcome, run_trial
-from lingpy_cogtran.methods import METHODS, Options
+from lingpy_cogtran.evaluation.trials import Answer, Outcome, run_trial
+from lingpy_cogtran.options import METHODS, Options
 
 PACKAGE = Path(lingpy_cogtran.__file__).parent
 
@@ -28,7 +28,7 @@ class Store:
 
     @classmethod
     def open(cls, results: Path, options: Options, together: tuple[str, ...] = ()) -> "Store":
-        source = PACKAGE / METHODS[options.method].split(".")[0]
+        source = PACKAGE / "methods" / METHODS[options.method].split(".")[0]
         weights = [Path(options.pretrained)] if options.pretrained else sorted(source.glob("*.safetensors"))
         key = _checksum(weights, repr((replace(options, pretrained=None, progress=False), together)))
         folder = results / f"{options.method}-{options.effort}-{key}"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.evaluation.answers import Answer, Question, Trial
 from lingpy_cogtran.evaluation.metrics import BCUBED, ED, EXACT, NED, Scores, score_sigtyp, score_words
-from lingpy_cogtran.formats import sigtyp
-from lingpy_cogtran.formats.wide import read_wide
+from lingpy_cogtran.evaluation.trials import Answer, Question, Trial
+from lingpy_cogtran.formats.tables import sigtyp
+from lingpy_cogtran.formats.tables.wide import read_wide
 
 CURVE_PROPORTION = 0.5  # the one whose training half has 50 proto-forms in every family
 
@@ -107,7 +107,7 @@ def _list_sigtyp(suite: str, folder: Path, proportion: float) -> list[Job]:
 
 
 def _get_sigtyp(job: Job) -> Trial:
-    tables = sigtyp.Tables(job.files[0].parent, job.setting)
+    tables = sigtyp.TaskFiles(job.files[0].parent, job.setting)
     test = sigtyp.read_test(tables.test)
     solutions = sigtyp.read_answers(tables.solutions, test)
     questions = [Question(row.id, row.query, solutions[row.id]) for row in test.rows]

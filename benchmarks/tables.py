@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.suites import SUITES, Job, read_rows
-from lingpy_cogtran.evaluation.answers import Outcome
 from lingpy_cogtran.evaluation.metrics import BCUBED, ED, EXACT, NED, Scores, mean_scores
-from lingpy_cogtran.evaluation.tables import format_table
+from lingpy_cogtran.evaluation.trials import Outcome
+from lingpy_cogtran.output.terminal import format_table
 
 Results = Mapping[str, Mapping[Job, Outcome]]  # by the run's name
 Column = dict[str, list[Scores]]  # family -> the scores of each fold

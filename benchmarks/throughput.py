@@ -6,14 +6,15 @@ from time import perf_counter
 
 from benchmarks.__main__ import DATA
 from benchmarks.suites import SUITES, list_jobs
-from lingpy_cogtran.engine.curriculum import Episodes
-from lingpy_cogtran.engine.episodes import Source
-from lingpy_cogtran.engine.pretraining import Curriculum, Schedule
-from lingpy_cogtran.engine.training import get_device
-from lingpy_cogtran.evaluation.answers import Trial
-from lingpy_cogtran.evaluation.tables import format_table
-from lingpy_cogtran.methods import Options, create_method
-from lingpy_cogtran.published.curriculum import MaskedWords
+from lingpy_cogtran.evaluation.trials import Trial
+from lingpy_cogtran.learning.corpus import Source
+from lingpy_cogtran.learning.pretraining import Curriculum, Schedule
+from lingpy_cogtran.learning.trainer import get_device
+from lingpy_cogtran.methods.base import create_method
+from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
+from lingpy_cogtran.methods.published.masked_words import MaskedWords
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.output.terminal import format_table
 
 
 def time_steps(curriculum: Curriculum, steps: int, device_name: str | None) -> float:

@@ -1,11 +1,12 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lingpy_cogtran.aligned import align_pairs, lay_out
-from lingpy_cogtran.cognates import Candidate, Prediction, Query, Site, Word, without_gaps
-from lingpy_cogtran.formats.computed import spell_fuzzy, spell_quintiles
-from lingpy_cogtran.report.notebook import prediction_html
-from lingpy_cogtran.tasks.suspicion import describe_breaks
+from lingpy_cogtran.cognates import Query, Word, without_gaps
+from lingpy_cogtran.output.aligned import lay_out
+from lingpy_cogtran.output.computed import spell_fuzzy, spell_quintiles
+from lingpy_cogtran.phonology.alignment import align_pairs
+from lingpy_cogtran.predictions import Candidate, Prediction, Site
+from lingpy_cogtran.tasks.check.suspicion import describe_breaks
 
 
 def make_prediction(rows, labels):
@@ -65,6 +66,6 @@ def test_doubt_is_written_as_lingrex_writes_it():
 
 
 def test_a_notebook_shows_the_alignment_as_text():
-    html = prediction_html(make_prediction({"<b>A": "pa-", "B": "-at"}, ["p", "a", "t"]))
+    html = make_prediction({"<b>A": "pa-", "B": "-at"}, ["p", "a", "t"])._repr_html_()
     assert html.count("<td") == 9 and "P (predicted)" in html and "p a t (50%)" in html
     assert "&lt;b&gt;A" in html and "<b>" not in html

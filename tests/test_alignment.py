@@ -3,8 +3,8 @@ import random
 import pytest
 
 from lingpy_cogtran.cognates import without_gaps
-from lingpy_cogtran.engine.alignment import align_words
-from lingpy_cogtran.engine.phonetics import is_tone, is_vowel, sound_class
+from lingpy_cogtran.phonology.alignment import align_words
+from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel, sound_class
 
 SOUNDS = ["p", "t", "kʰ", "m", "ŋ", "s", "a", "i", "uː", "⁵⁵", "+", "N", "平", "ж"]
 

@@ -1,8 +1,8 @@
 import torch
 from esm.modules import AxialTransformerLayer
 
-from lingpy_cogtran.engine.axial import AxialLayer, Layout
-from lingpy_cogtran.engine.training import seeded
+from lingpy_cogtran.learning.axial import AxialLayer, Layout
+from lingpy_cogtran.learning.trainer import seeded
 
 
 def test_the_layer_computes_what_fair_esm_does_on_an_alignment_without_its_padding():

@@ -8,8 +8,8 @@ from benchmarks import papers, store
 from benchmarks.__main__ import get_parser, run
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran import Options
-from lingpy_cogtran.engine.checkpoints import read_file
-from lingpy_cogtran.evaluation.answers import Answer, Outcome
+from lingpy_cogtran.evaluation.trials import Answer, Outcome
+from lingpy_cogtran.learning.model_files import read_file
 
 PROTO = LANGUAGES[-1]
 

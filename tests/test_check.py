@@ -5,7 +5,7 @@ import pytest
 import lingpy_cogtran
 from benchmarks.planted_errors import measure, swap_words
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.methods import Options
+from lingpy_cogtran.options import Options
 from lingpy_cogtran.selection import select
 from tests.outputs import DAUGHTERS, TRUTH, make_rows, read_tsv, run, write_rows
 
@@ -45,7 +45,7 @@ def test_neither_row_order_nor_size_changes_the_table(tmp_path, monkeypatch):
     rows = make_rows(15)
     shuffled = dict(random.Random(0).sample(list(rows.items()), len(rows)))
     small = lingpy_cogtran.check(write_rows(tmp_path / "a.tsv", rows), effort="fast")
-    monkeypatch.setattr("lingpy_cogtran.tasks.check.SHOWN", 5)
+    monkeypatch.setattr("lingpy_cogtran.tasks.check.task.SHOWN", 5)
     large = lingpy_cogtran.check(write_rows(tmp_path / "b.tsv", shuffled), tmp_path / "out", effort="fast")
     assert not any(guess.prediction.sites for guess in large.guesses)
     scores = [{(g.cogid, g.language): g.score for g in result.guesses} for result in (small, large)]

@@ -11,15 +11,15 @@ from torch.nn.utils import parameters_to_vector
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from lingpy_cogtran import InputError, Options
-from lingpy_cogtran.engine.batches import pad
-from lingpy_cogtran.engine.correspondences import Correspondences
-from lingpy_cogtran.engine.curriculum import Episodes
-from lingpy_cogtran.engine.episodes import Source
-from lingpy_cogtran.engine.examples import encode
-from lingpy_cogtran.engine.pretraining import Schedule, pretrain
-from lingpy_cogtran.engine.recipe import EngineTrainer, draw_query
-from lingpy_cogtran.engine.training import CPU
-from lingpy_cogtran.storage import load_model, save_model
+from lingpy_cogtran.learning.corpus import Source
+from lingpy_cogtran.learning.pretraining import Schedule, pretrain
+from lingpy_cogtran.learning.trainer import CPU
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
+from lingpy_cogtran.methods.cogtran.evidence.examples import encode
+from lingpy_cogtran.methods.cogtran.network.batches import pad
+from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
+from lingpy_cogtran.methods.cogtran.training.steps import EngineTrainer, draw_query
+from lingpy_cogtran.methods.storage import load_model, save_model
 from tests.test_engine import PROTO, QUERIES, TEST, TRAINING, assert_same, count_right, fit
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -41,7 +41,7 @@ def get_network_and_batch():
     queries = [replace(a, hypotheses=b.hypotheses) for a, b in zip(queries, queries[1:], strict=False)]
     examples = encode(queries, Correspondences(method.sites, PROTO))
     method.pretrained.network.add_languages(len(method.sites.languages) + 1)
-    return method.pretrained.network, pad(examples, method.sites.inventory)
+    return method.pretrained.network, pad(examples, method.sites.sound_table)
 
 
 def test_a_missing_device_is_named():

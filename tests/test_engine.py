@@ -9,12 +9,12 @@ import pytest
 import torch
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
-from lingpy_cogtran.engine.answers import Ranking
-from lingpy_cogtran.engine.cores import take_cores
-from lingpy_cogtran.engine.decoding import find_words, score_words
-from lingpy_cogtran.engine.examples import MAX_ROWS
-from lingpy_cogtran.engine.fingerprints import get_fingerprint
-from lingpy_cogtran.engine.reflexes import weigh_by_reflexes
+from lingpy_cogtran.learning.cores import take_cores
+from lingpy_cogtran.learning.fingerprints import get_fingerprint
+from lingpy_cogtran.methods.cogtran.decoding.paths import find_words, score_words
+from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking
+from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
+from lingpy_cogtran.methods.cogtran.evidence.examples import MAX_ROWS
 from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
 from lingpy_cogtran.simulation import SoundLaw, evolve, example_family
 

@@ -8,13 +8,13 @@ from cldfbench.__main__ import main
 from made_up_tables import FAMILY, LANGUAGES, ROWS, write_table
 
 from lingpy_cogtran import Family, InputError
-from lingpy_cogtran.evaluation.answers import Answer, Outcome
-from lingpy_cogtran.evaluation.calibration import Bin, calibration_error, get_reliability
 from lingpy_cogtran.evaluation.crossvalidation import Evaluation, split
 from lingpy_cogtran.evaluation.exchanges import rank_exchanges
 from lingpy_cogtran.evaluation.metrics import score_sigtyp, score_words
-from lingpy_cogtran.evaluation.plots import plot_exchanges, plot_reliability
-from lingpy_cogtran.published.lingrex_methods import SVM
+from lingpy_cogtran.evaluation.reliability import Bin, calibration_error, get_reliability
+from lingpy_cogtran.evaluation.trials import Answer, Outcome
+from lingpy_cogtran.methods.published.lingrex_methods import SVM
+from lingpy_cogtran.tasks.evaluate.plots import plot_exchanges, plot_reliability
 
 *DAUGHTERS, PROTO = LANGUAGES
 

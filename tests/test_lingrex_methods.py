@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
 from lingpy_cogtran.cognates import without_gaps
-from lingpy_cogtran.sounds import clean_sounds
+from lingpy_cogtran.phonology.sounds import clean_sounds
 
 BOTH = pytest.mark.parametrize("name", ["svm", "corpar"])
 LAWS = {"Proto": {}, "East": {"p": "f", "k": "x"}, "West": {"t": "d", "u": "o"}}
@@ -44,7 +44,7 @@ def test_svm_answers_as_lingrex_does(shared):
     from lingrex.reconstruct import PatternReconstructor, transform_alignment
     from sklearn.svm import SVC
 
-    from lingpy_cogtran.formats.wide import read_wide
+    from lingpy_cogtran.formats.tables.wide import read_wide
 
     sets = read_wide(shared / "benchmarks/reconstruction/Purus/cognates.tsv").family.sets
     sets = sorted(sets, key=lambda s: int(s.id))

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.output import output_folder
-from lingpy_cogtran.formats.tsv import as_text, write_tsv
+from lingpy_cogtran.output.folder import output_folder
+from lingpy_cogtran.output.tsv import as_text, write_tsv
 from tests.outputs import read_tsv, snapshot
 
 NAMES = ["a.tsv", "cldf"]

@@ -40,7 +40,7 @@ def test_a_compound_is_given_whole(tmp_path):
 
 
 def test_past_the_limit_each_language_gets_its_best_gaps(tmp_path, monkeypatch):
-    monkeypatch.setattr("lingpy_cogtran.tasks.predict.SHOWN", 2)
+    monkeypatch.setattr("lingpy_cogtran.tasks.predict.task.SHOWN", 2)
     result = lingpy_cogtran.predict("example", ["East", "West"], tmp_path, limit=6, effort="fast")
     assert Counter(guess.language for guess in result.guesses) == {"East": 3, "West": 3}
     assert {guess.witnesses for guess in result.guesses} == {5}

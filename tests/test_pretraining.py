@@ -10,14 +10,15 @@ import torch
 from cldfbench.__main__ import main
 
 from lingpy_cogtran import InputError, Options, create_method
-from lingpy_cogtran.engine.checkpoints import read_checkpoint, read_file, write_file
-from lingpy_cogtran.engine.corpus import split_corpus
-from lingpy_cogtran.engine.curriculum import Episodes
-from lingpy_cogtran.engine.episodes import Source, draw_examples
-from lingpy_cogtran.engine.network import Shape
-from lingpy_cogtran.engine.pretraining import Schedule, pretrain
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.published.curriculum import MaskedWords
+from lingpy_cogtran.learning.corpus import Source, split_corpus
+from lingpy_cogtran.learning.model_files import read_file
+from lingpy_cogtran.learning.pretraining import Schedule, pretrain
+from lingpy_cogtran.methods.cogtran.network.transformer import Shape
+from lingpy_cogtran.methods.cogtran.network.weights import read_checkpoint
+from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
+from lingpy_cogtran.methods.cogtran.training.episodes import draw_examples
+from lingpy_cogtran.methods.published.masked_words import MaskedWords
 from lingpy_cogtran.simulation import EXAMPLE_PROTO, example_family
 from lingpy_cogtran.simulation.families import draw_lexicon, simulate_family
 
@@ -78,10 +79,6 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, method, curriculum, 
         run("resumed", kill)
     with pytest.raises(InputError, match="other datasets or settings"):
         run("resumed", print, steps=9)
-    if jobs is None:  # as release 0.1.0 wrote it
-        header, tensors = read_file(tmp_path / "resumed.checkpoint")
-        del header["record"]["run"]["schedule"]["batch_size"], header["record"]["run"]["schedule"]["jobs"]
-        write_file(header, tensors, tmp_path / "resumed.checkpoint")
     lines = []
     resumed, whole = run("resumed", lines.append), run("whole", print)
     assert lines[0].startswith("Resuming at step 2")
@@ -108,7 +105,8 @@ def test_two_processes_learn_together_and_resume_after_one_is_killed(tmp_path):
 def test_a_small_round_has_the_given_share_of_simulated_examples(monkeypatch):
     real = Source(simulate(0))
     monkeypatch.setattr(
-        "lingpy_cogtran.engine.episodes.iter_episode", lambda source, *_: [source is real] * 48
+        "lingpy_cogtran.methods.cogtran.training.episodes.iter_episode",
+        lambda source, *_: [source is real] * 48,
     )
     assert draw_examples([real], [1], 100, 0.3, None, random.Random(0)).count(False) == 30
 
@@ -155,7 +153,7 @@ def test_no_family_is_both_trained_and_validated_on():
 
 
 def test_the_shipped_weights_are_small_and_from_permitted_data_only(shared):
-    from lingpy_cogtran.engine.checkpoints import SHIPPED
+    from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
 
     rows = [
         line.split("\t") for line in (shared / "cldf" / "INDEX.tsv").read_text(encoding="utf-8").splitlines()

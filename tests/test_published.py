@@ -19,11 +19,11 @@ from lingpy_cogtran import (
     TransformerReconstructor,
     create_method,
 )
-from lingpy_cogtran.engine.checkpoints import read_file
-from lingpy_cogtran.published.cogtran import FINE_TUNING, RECONSTRUCTION
-from lingpy_cogtran.published.neural import MAX_SISTERS, get_sisters
-from lingpy_cogtran.published.sites import from_word, trim
-from lingpy_cogtran.published.vocabulary import SPECIAL, Vocabulary
+from lingpy_cogtran.learning.model_files import read_file
+from lingpy_cogtran.methods.published.cogtran import FINE_TUNING, RECONSTRUCTION
+from lingpy_cogtran.methods.published.neural import MAX_SISTERS, get_sisters
+from lingpy_cogtran.methods.published.trimming import from_word, trim
+from lingpy_cogtran.methods.published.vocabulary import SPECIAL, Vocabulary
 
 EPOCHS = {"cogtran-tiny": 20, "cogtran-small": 15, "nmt": 50, "celano": 100}
 # Both daughters turn p into f, so no word can be copied.

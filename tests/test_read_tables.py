@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lingpy_cogtran import limits
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.formats.wordlist import from_wordlist
+from lingpy_cogtran.formats.tables.wordlist import from_wordlist
 from lingpy_cogtran.quiet import lingpy
 from tests.made_up import content, parse, spell, write_cldf, write_table
 

@@ -10,7 +10,8 @@ import torch
 from sklearn.svm import SVC
 
 from lingpy_cogtran import InputError, TransformerReconstructor
-from lingpy_cogtran.engine.checkpoints import FORMAT, SHIPPED
+from lingpy_cogtran.learning.model_files import FORMAT
+from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
 from lingpy_cogtran.quiet import lingpy, silenced
 from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
 from lingpy_cogtran.simulation import example_family

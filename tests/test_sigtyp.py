@@ -5,7 +5,7 @@ from cldfbench.__main__ import main
 from made_up_tables import write_sigtyp
 
 from lingpy_cogtran import InputError
-from lingpy_cogtran.formats import sigtyp
+from lingpy_cogtran.formats.tables import sigtyp
 
 TABLES = {
     "training": "COGID\tA\tB\tC\n1\tp ã\tf ã\t\n2\tt a\t\t\n3\tk a\tx a\tg a\n",

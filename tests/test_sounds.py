@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lingpy_cogtran.cognates import without_gaps
-from lingpy_cogtran.sounds import clean_alignment, clean_sounds
+from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import torch
 from torch.nn.utils import parameters_to_vector
 
 from lingpy_cogtran import Options
-from lingpy_cogtran.engine.curriculum import Episodes
-from lingpy_cogtran.engine.episodes import Source
-from lingpy_cogtran.engine.network import Shape
-from lingpy_cogtran.engine.pretraining import Schedule, get_workers, pretrain
+from lingpy_cogtran.learning.corpus import Source
+from lingpy_cogtran.learning.pretraining import Schedule, get_workers, pretrain
+from lingpy_cogtran.methods.cogtran.network.transformer import Shape
+from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
 from lingpy_cogtran.simulation import example_family
 
 

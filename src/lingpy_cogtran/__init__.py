@@ -10,15 +10,15 @@ _MODULES = {
     "CognateSet": "cognates",
     "Family": "cognates",
     "InputError": "errors",
-    "Options": "methods",
-    "Prediction": "cognates",
+    "Options": "options",
+    "Prediction": "predictions",
     "Query": "cognates",
     "TransformerReconstructor": "reconstructor",
     "Word": "cognates",
-    "check": "tasks.check",
-    "create_method": "methods",
-    "predict": "tasks.predict",
-    "reconstruct": "tasks.reconstruct",
+    "check": "tasks.check.task",
+    "create_method": "methods.base",
+    "predict": "tasks.predict.task",
+    "reconstruct": "tasks.reconstruct.task",
 }
 __all__ = sorted(_MODULES)
 

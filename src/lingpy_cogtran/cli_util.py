@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.methods import EFFORTS, METHODS, Options
+from lingpy_cogtran.options import EFFORTS, METHODS, Options
 
 if TYPE_CHECKING:
     from lingpy_cogtran.selection import Selection

@@ -1,7 +1,8 @@
-"""The data model: words, cognate sets, families, and what is asked and answered about them."""
+"""The data model: words, cognate sets, families, and what is asked about them."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +10,14 @@ Sounds = tuple[str, ...]
 
 GAP = "-"
 BOUNDARY = "+"
+_NUMBER = re.compile(r"([0-9]{1,18})")
+
+
+def natural_key(id: str) -> tuple[Sequence[str | int], str]:
+    """Sorts `2` before `10`, and `hand-2` before `hand-10`."""
+    parts: list = _NUMBER.split(id)
+    parts[1::2] = map(int, parts[1::2])
+    return parts, id
 
 
 def without_gaps(sites: Iterable[str]) -> Sounds:
@@ -117,66 +126,3 @@ class Query:
     cogid: str | None = None  # the family's set that the words come from, if any
     aligned: bool = False  # the words are rows of an alignment, with gaps
     hypotheses: tuple[Sounds, ...] = ()  # answers whose likelihood is wanted
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    sounds: Sounds
-    probability: float | None = None  # of being exactly right; None if the method cannot tell
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """How the training data bears on one site."""
-
-    count: int  # training sites with a compatible pattern, where the target has the predicted sounds
-    total: int  # those with a compatible pattern, whatever the target has
-    cogids: tuple[str, ...]  # some sets behind `count`, the fullest matches first
-
-
-@dataclass(frozen=True, slots=True)
-class Site:
-    """One column of the input's alignment, and what the target has there: no sound, one, or several."""
-
-    pattern: Mapping[str, str]  # language -> sound or gap
-    sounds: Sounds
-    distribution: tuple[Candidate, ...] = ()  # the most probable first
-    evidence: Evidence | None = None
-
-    @property
-    def label(self) -> str:
-        """As in LingRex's trimmed alignments: `-` for no sound, `a.b` for two."""
-        return site_label(self.sounds)
-
-    @property
-    def fuzzy(self) -> str:
-        """The distribution as LingRex's `FuzzyReconstructor` writes it: `a:90¦e:10`."""
-        shares = [(site_label(c.sounds), round(100 * (c.probability or 0))) for c in self.distribution]
-        return "¦".join(f"{label}:{percent}" for label, percent in shares if percent) or self.label
-
-
-def site_label(sounds: Sounds) -> str:
-    return ".".join(sounds) or GAP
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """Ranked answers to a query. The sounds of `sites` spell the first."""
-
-    query: Query
-    candidates: tuple[Candidate, ...]
-    sites: tuple[Site, ...] = ()
-    log_likelihoods: tuple[float, ...] = ()  # one per hypothesis of the query, if the method can tell
-
-    @property
-    def sounds(self) -> Sounds:
-        return self.candidates[0].sounds
-
-    @property
-    def probability(self) -> float | None:
-        return self.candidates[0].probability
-
-    def _repr_html_(self) -> str:
-        from lingpy_cogtran.report.notebook import prediction_html
-
-        return prediction_html(self)

@@ -6,26 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from lingpy_cogtran.allocation import uncollected
-from lingpy_cogtran.cognates import (
-    GAP,
-    CognateSet,
-    Family,
-    Prediction,
-    Query,
-    Word,
-    own_alignment,
-    without_gaps,
-)
+from lingpy_cogtran.cognates import GAP, CognateSet, Family, Query, Word, own_alignment, without_gaps
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.formats.wordlist import from_wordlist
+from lingpy_cogtran.formats.tables.wordlist import from_wordlist
+from lingpy_cogtran.garbage_collection import uncollected
 from lingpy_cogtran.limits import check_word
-from lingpy_cogtran.methods import Method, Options, create_method
+from lingpy_cogtran.methods.base import Method, create_method
+from lingpy_cogtran.methods.storage import load_model, save_model
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.phonology.sounds import clean_sounds
+from lingpy_cogtran.predictions import Prediction
 from lingpy_cogtran.quiet import silenced
 from lingpy_cogtran.selection import select
-from lingpy_cogtran.sounds import clean_sounds
-from lingpy_cogtran.storage import load_model, save_model
 
 with silenced():
     from lingrex.reconstruct import ReconstructionBase

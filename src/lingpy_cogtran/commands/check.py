@@ -18,7 +18,7 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.check import check
+    from lingpy_cogtran.tasks.check.task import check
 
     selection = cli_util.get_selection(args, one_proto=False)
     cli_util.print_lines(selection.notes)

@@ -23,8 +23,9 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.evaluation import crossvalidation, summary
-    from lingpy_cogtran.formats.output import output_folder
+    from lingpy_cogtran.evaluation import crossvalidation
+    from lingpy_cogtran.output.folder import output_folder
+    from lingpy_cogtran.tasks.evaluate import summary
 
     selection = cli_util.get_selection(args, one_proto=args.reflexes is None)
     cli_util.print_lines(selection.notes)

@@ -27,7 +27,7 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.predict import predict
+    from lingpy_cogtran.tasks.predict.task import predict
 
     selection = cli_util.get_selection(args, one_proto=False)
     cli_util.print_lines(selection.notes)

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lingpy_cogtran import cli_util
-from lingpy_cogtran.methods import Options
+from lingpy_cogtran.options import Options
 
 
 def register(parser: ArgumentParser) -> None:
@@ -40,12 +40,12 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.engine.checkpoints import SHIPPED
-    from lingpy_cogtran.engine.corpus import split_corpus
-    from lingpy_cogtran.engine.curriculum import Episodes
-    from lingpy_cogtran.engine.pretraining import Schedule, get_workers, pretrain
     from lingpy_cogtran.formats.load import read_dataset
-    from lingpy_cogtran.published.curriculum import MaskedWords
+    from lingpy_cogtran.learning.corpus import split_corpus
+    from lingpy_cogtran.learning.pretraining import Schedule, get_workers, pretrain
+    from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
+    from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
+    from lingpy_cogtran.methods.published.masked_words import MaskedWords
 
     schedule, engine = (
         Schedule(args.steps, args.rate, args.simulated, args.interval, args.batch_size, args.jobs),

@@ -18,7 +18,7 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.reconstruct import reconstruct
+    from lingpy_cogtran.tasks.reconstruct.task import reconstruct
 
     selection = cli_util.get_selection(args)
     cli_util.print_lines(selection.notes)

@@ -16,8 +16,8 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.evaluation import shared_task
-    from lingpy_cogtran.formats.sigtyp import find_tables
+    from lingpy_cogtran.formats.tables.sigtyp import find_tables
+    from lingpy_cogtran.tasks.evaluate import shared_task
 
     datasets = find_tables(args.folder, args.proportion)
     if args.score:

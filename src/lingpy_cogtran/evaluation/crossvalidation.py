@@ -9,9 +9,9 @@ from tqdm import tqdm
 
 from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.evaluation.answers import Answer, Outcome, Trial, iter_parallel, run_trial
 from lingpy_cogtran.evaluation.metrics import TOP5, score_words
-from lingpy_cogtran.methods import Options
+from lingpy_cogtran.evaluation.trials import Answer, Outcome, Trial, iter_parallel, run_trial
+from lingpy_cogtran.options import Options
 from lingpy_cogtran.selection import Selection, find_language
 
 

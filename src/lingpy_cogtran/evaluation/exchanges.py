@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP
-from lingpy_cogtran.evaluation.answers import Answer
 from lingpy_cogtran.evaluation.metrics import NO_WORD, align
+from lingpy_cogtran.evaluation.trials import Answer
 
 NO_SOUND = {GAP, BOUNDARY, *NO_WORD}
 

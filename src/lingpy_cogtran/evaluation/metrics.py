@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from lingpy_cogtran.evaluation.answers import TOP, Answer
+from lingpy_cogtran.evaluation.trials import TOP, Answer
 from lingpy_cogtran.quiet import lingpy
 
 # isort: split

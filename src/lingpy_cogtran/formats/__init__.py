@@ -1,1 +1,1 @@
-"""Readers and writers, one file per format."""
+"""The readers. `load.py` finds out what a dataset is, and calls the right one."""

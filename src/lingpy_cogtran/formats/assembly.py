@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lingpy_cogtran.cognates import BOUNDARY, CognateSet, Family, Sounds
+from lingpy_cogtran.cognates import BOUNDARY, CognateSet, Family, Sounds, natural_key
 from lingpy_cogtran.dataset import Dataset, Form, Language
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.entries import (
-    Codings,
-    Entry,
-    is_proto_name,
-    natural_key,
-)
+from lingpy_cogtran.formats.entries import Codings, is_proto_name
+from lingpy_cogtran.formats.judgements.sets import build_sets
 from lingpy_cogtran.formats.segments import add_segments, read_sounds
-from lingpy_cogtran.formats.sets import build_sets
 from lingpy_cogtran.formats.table import fold
+from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import check_languages
 
 DETECT = "detect"  # the coding that every dataset has
@@ -44,7 +40,7 @@ def assemble(
         raise InputError(f"{path} has no form that can be read: give each form a language and its segments.")
     readable = {entry.id: entry for entry in entries if entry.id in sounds}
     if chosen == DETECT:
-        from lingpy_cogtran.detection import detect_cognates
+        from lingpy_cogtran.comparison.detection import detect_cognates
 
         judged = detect_cognates(list(readable.values()), sounds, seed)
     else:

@@ -1,61 +1,20 @@
 """What every reader makes of its file: entries, judgements about them, and languages."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable
 
 from lingpy_cogtran.cognates import Sounds
-from lingpy_cogtran.dataset import Omission
 from lingpy_cogtran.formats.table import Table, fold
+from lingpy_cogtran.judgements import Coding
 
 NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan", "#n/a", "#ref!", "#value!"})
 MISCOUNTED = "its cognate IDs and its morphemes differ in number"
 _FALSE = NOTHING | {"0", "false", "no", "n", "f"}
-_NUMBER = re.compile(r"([0-9]{1,18})")
 _PROTO = re.compile(
     r"(?<![^\W\d_])(?i:(?:pre)?proto)(?![^\W\d_])"  # a word of its own: Proto-Panoan, Proto Polynesian
     r"|(?:^p|P)roto(?=[A-Z])"  # ProtoBai
     r"|^(?:pre)?proto[a-z]{3}|^PROTO[A-Z]{3}|^Proto[a-z]{6}"  # run together, and longer than Proton(ese)
 )
-
-
-class Entry(NamedTuple):
-    """A form as the file gives it."""
-
-    id: str
-    language: str
-    concept: str
-    segments: str
-    form: str = ""  # unsegmented
-    loan: bool = False
-    doubtful: bool = False
-    problem: str = ""  # why it must be left out
-
-
-class Judgement(NamedTuple):
-    """A form, or a part of it, is in a cognate set."""
-
-    form_id: str
-    cogid: str
-    morpheme: int | None = None  # from 0
-    alignment: str = ""
-    doubtful: bool = False
-    sounds: Sounds | None = None  # of the part, where it is given as a range of segments
-
-
-@dataclass
-class Coding:
-    """One way in which a dataset divides its forms into cognate sets."""
-
-    description: str
-    judgements: list[Judgement] = field(default_factory=list)
-    partial: bool = False
-    automatic: bool = False
-    counts_from_zero: bool = False  # `0` may be the ID of a set
-    literal_ids: bool = False  # every ID names a set, whatever it looks like
-    omissions: list[Omission] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 # By name, the default first. Each is read when it is chosen, given the sounds of the readable forms.
@@ -103,10 +62,3 @@ def number_by_content(table: Table) -> list[str]:
     keys = [[row[place].split() for place in places] for row in table.rows]
     numbers = {row: str(n) for n, row in enumerate(sorted(range(len(keys)), key=keys.__getitem__), 1)}
     return [numbers[row] for row in range(len(keys))]
-
-
-def natural_key(id: str) -> tuple[Sequence[str | int], str]:
-    """Sorts `2` before `10`, and `hand-2` before `hand-10`."""
-    parts: list = _NUMBER.split(id)
-    parts[1::2] = map(int, parts[1::2])
-    return parts, id

@@ -5,8 +5,8 @@ from pathlib import Path
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.table import read_text
-from lingpy_cogtran.formats.wide import read_wide
-from lingpy_cogtran.formats.wordlist import parse_wordlist, read_wordlist
+from lingpy_cogtran.formats.tables.wide import read_wide
+from lingpy_cogtran.formats.tables.wordlist import parse_wordlist, read_wordlist
 
 EXAMPLE = Path(__file__).parent.parent / "example"
 
@@ -18,7 +18,7 @@ def read_dataset(spec: str | Path, coding: str | None = None, seed: int = 0) -> 
     """
     path = _locate(spec)
     if path.suffix.lower() == ".json":
-        from lingpy_cogtran.formats.cldf_wordlist import read_cldf
+        from lingpy_cogtran.formats.cldf.reader import read_cldf
 
         return read_cldf(path, coding, seed)
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Omission
-from lingpy_cogtran.formats.entries import Entry
+from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import MAX_SOUNDS, check_word
-from lingpy_cogtran.sounds import clean_sounds, find_unreadable
+from lingpy_cogtran.phonology.sounds import clean_sounds, find_unreadable
 
 _ENCLOSED = re.compile(r"/(.*)/|\[(.*)\]")
 _NOT_ONE_WORD = re.compile(r"[,;/~()\[\]{}]")  # variants, optional parts or a comment
@@ -67,7 +67,7 @@ def _count_letters(token: str) -> int:
 
 
 def _tokenise(entry: Entry) -> Entry:
-    from lingpy_cogtran.detection import tokenise
+    from lingpy_cogtran.phonology.segmentation import tokenise
 
     enclosed = _ENCLOSED.fullmatch(entry.segments)
     form = (enclosed[1] or enclosed[2] or "") if enclosed else entry.segments

@@ -4,8 +4,8 @@ import random
 from collections.abc import Collection
 from dataclasses import replace
 
-from lingpy_cogtran.engine.phonetics import is_tone, is_vowel, sound_class
-from lingpy_cogtran.simulation.laws import EDGE, SoundLaw
+from lingpy_cogtran.phonology.laws import EDGE, SoundLaw
+from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel, sound_class
 
 # In an environment, V is any vowel, C any consonant, F a front vowel, B a back vowel, N a nasal,
 # and # the word's edge, a boundary or a tone.

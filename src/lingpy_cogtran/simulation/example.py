@@ -3,7 +3,7 @@
 import random
 
 from lingpy_cogtran.cognates import CognateSet, Family, Sounds, Word
-from lingpy_cogtran.simulation.laws import SoundLaw, evolve
+from lingpy_cogtran.phonology.laws import SoundLaw, evolve
 
 EXAMPLE_PROTO = "ProtoLake"
 EXAMPLE_LAWS = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from lingpy_cogtran.cognates import Sounds
-from lingpy_cogtran.engine.phonetics import is_tone, is_vowel
+from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel
 from lingpy_cogtran.simulation.changes import TONES, draw_law
 
 _MARKS = ["ː", "\u0303", "\u0330", "\u0324", "\u0320", "\u0325", "ʲ", "ʷ", "ˀ", "ʰ", "\u031a", "\u02de", "ʼ"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from lingpy_cogtran.quiet import lingpy
-from lingpy_cogtran.tasks.job import Guess
+from lingpy_cogtran.tasks.guess import Guess
 
 SURE = 0.8
 ENOUGH = 10  # words, for a share of them to mean something

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.dataset import Dataset, Form, Language
-from lingpy_cogtran.formats.cldf_tables import METADATA, Tables
+from lingpy_cogtran.output.cldf_tables import METADATA, CldfTables
 from lingpy_cogtran.simulation import EXAMPLE_LAWS, EXAMPLE_PROTO, example_family
 
 WITHHELD, MISSING = 0.35, 0.18  # the shares of proto-forms and of reflexes that the example lacks
@@ -38,7 +38,7 @@ def get_example() -> Dataset:
 
 
 def write_example(folder: Path) -> None:
-    tables = Tables.from_dataset(folder, get_example())
+    tables = CldfTables.from_dataset(folder, get_example())
     column = tables.get_column("LanguageTable", "Sound_Laws").header
     for row in tables.get_rows("LanguageTable"):
         row[column] = "; ".join(EXAMPLE_LAWS.get(row["ID"], ()))

@@ -4,7 +4,7 @@ import ctypes
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,14 @@ from typing import Any
 from tqdm import tqdm
 
 from lingpy_cogtran import __version__
-from lingpy_cogtran.cognates import CognateSet, Prediction, Query, Sounds, Word
+from lingpy_cogtran.cognates import CognateSet, Query, Sounds, natural_key
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.formats.output import output_folder
-from lingpy_cogtran.formats.tsv import write_tsv
-from lingpy_cogtran.methods import Method, Options, create_method
-from lingpy_cogtran.report.notebook import prediction_html
+from lingpy_cogtran.methods.base import Method, create_method
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.output.folder import output_folder
+from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.selection import Selection, select
+from lingpy_cogtran.tasks.guess import Guess
 
 Source = str | Path | Selection
 
@@ -26,57 +27,6 @@ AUTOMATIC = "The cognate sets were detected by a program, not judged by a lingui
 LEFT_OUT, REPORT = "left-out.tsv", "report.html"
 MANY = 50  # languages, above which it pays to release memory after each
 SHOWN = 3000  # predictions that `predict` and `check` explain in the report
-
-
-@dataclass(frozen=True)
-class Guess:
-    """A prediction of one language's word in one cognate set."""
-
-    cognates: CognateSet
-    prediction: Prediction
-
-    @property
-    def cogid(self) -> str:
-        return self.cognates.id
-
-    @property
-    def language(self) -> str:
-        return self.prediction.query.target
-
-    @property
-    def sounds(self) -> Sounds:
-        return self.prediction.sounds
-
-    @property
-    def probability(self) -> float | None:
-        return self.prediction.probability
-
-    @property
-    def witnesses(self) -> int:
-        return count_witnesses(self.cognates, self.language)
-
-    @property
-    def given(self) -> list[Word]:
-        """The dataset's own words in this place, unseen by the method. The chosen synonym is first."""
-        words = [w for w in self.cognates.members if w.language == self.language]
-        chosen = self.cognates.reflexes.get(self.language)
-        return sorted(words, key=lambda word: (word != chosen, word.sounds, word.form_id))
-
-    @property
-    def agrees(self) -> bool:
-        return any(word.sounds == self.sounds for word in self.given)
-
-    def _repr_html_(self) -> str:
-        return prediction_html(self.prediction)
-
-
-def count_witnesses(cognates: CognateSet, target: str) -> int:
-    return len(cognates.reflexes) - (target in cognates.reflexes)
-
-
-def natural_order(cogid: str) -> tuple[int, str]:
-    """A key that puts 9 before 10."""
-    return len(cogid), cogid
 
 
 class Job:
@@ -96,7 +46,7 @@ class Job:
         elif choice or coding:
             raise TypeError("A Selection has its languages and its coding already.")
         self.selection, self.dataset, self.family = source, source.dataset, source.family
-        self.sets = {s.id: s for s in sorted(self.family.sets, key=lambda s: natural_order(s.id))}
+        self.sets = {s.id: s for s in sorted(self.family.sets, key=lambda s: natural_key(s.id))}
 
     @cached_property
     def method(self) -> Method:
@@ -184,25 +134,3 @@ def _release_memory() -> None:
 
 def as_list(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def strip(guess: Guess) -> Guess:
-    """The guess without its input and sites, which for a large dataset would fill the memory."""
-    query = Query(guess.language, {}, guess.cogid)
-    return replace(guess, prediction=Prediction(query, guess.prediction.candidates))
-
-
-def spell(sounds: Sounds) -> str:
-    return " ".join(sounds)
-
-
-def spell_alternatives(prediction: Prediction) -> str:
-    """The answers after the best one: `t a (0.2100) | t o (0.0300)`."""
-    return " | ".join(
-        spell(c.sounds) + ("" if c.probability is None else f" ({c.probability:.4f})")
-        for c in prediction.candidates[1:]
-    )
-
-
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{share:.0%}"

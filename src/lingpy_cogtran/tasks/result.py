@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lingpy_cogtran.aligned import AlignedPrediction, lay_out
 from lingpy_cogtran.cognates import Word
-from lingpy_cogtran.report.content import Entry, Report
-from lingpy_cogtran.report.correspondences import Correspondences, count_in_family
-from lingpy_cogtran.report.page import write_report
+from lingpy_cogtran.output.aligned import AlignedPrediction, lay_out
+from lingpy_cogtran.output.report.content import Report, ReportEntry
+from lingpy_cogtran.output.report.correspondence_table import CorrespondenceTable, count_in_family
+from lingpy_cogtran.output.report.page import write_report
 from lingpy_cogtran.tasks.accuracy import Accuracy
-from lingpy_cogtran.tasks.job import REPORT, Guess, Job, percent
+from lingpy_cogtran.tasks.guess import Guess, percent
+from lingpy_cogtran.tasks.job import REPORT, Job
 
 PREVIEW = 8  # rows printed in the terminal
 ROWS = 40  # sisters shown with a prediction of one word
@@ -50,8 +51,8 @@ class Result(ABC):
         task: str,
         title: str,
         figures: list[tuple[str, str]],
-        entries: Sequence[Entry],
-        correspondences: Correspondences | None = None,
+        entries: Sequence[ReportEntry],
+        correspondences: CorrespondenceTable | None = None,
     ) -> None:
         job = self.job
         if self.accuracy:

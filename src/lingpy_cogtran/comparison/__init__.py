@@ -1,0 +1,1 @@
+"""The steps of the comparative method that work on a whole family."""

@@ -1,1 +1,0 @@
-"""The default method: a pretrained MSA Transformer that reads the correspondences of a family."""

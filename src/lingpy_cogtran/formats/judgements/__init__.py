@@ -1,0 +1,1 @@
+"""From the ways in which files give cognate judgements to cognate sets."""

@@ -1,0 +1,1 @@
+"""Read wordlists, wide tables and the tables of the SIGTYP shared task."""

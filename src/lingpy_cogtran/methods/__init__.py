@@ -1,0 +1,1 @@
+"""The predictors. `base.py` has their interface."""

@@ -1,0 +1,1 @@
+"""From the network's output to ranked words with their probabilities and reasons."""

@@ -1,0 +1,1 @@
+"""What a family says about a query, as arrays for the network."""

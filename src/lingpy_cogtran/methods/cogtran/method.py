@@ -1,0 +1,157 @@
+"""The `cogtran` method: to fit is to align and count, and then, as the effort allows, to fine-tune."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache, partial
+from itertools import chain, count, takewhile
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from lingpy_cogtran.cognates import Family, Query, without_gaps
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.learning.cores import Cores, take_cores
+from lingpy_cogtran.learning.fingerprints import describe_overlaps
+from lingpy_cogtran.learning.model_files import under_prefix, with_prefix
+from lingpy_cogtran.learning.trainer import get_device
+from lingpy_cogtran.methods.base import Method
+from lingpy_cogtran.methods.cogtran.decoding.explanation import Patterns
+from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, answer, rank
+from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
+from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
+from lingpy_cogtran.methods.cogtran.evidence.sites import Sites
+from lingpy_cogtran.methods.cogtran.network.batches import iter_buckets, pad
+from lingpy_cogtran.methods.cogtran.network.transformer import Network
+from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED, build_network, read_checkpoint
+from lingpy_cogtran.methods.cogtran.training.finetuning import fine_tune
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.phonology.sound_table import SoundTable
+from lingpy_cogtran.predictions import Prediction
+
+CHUNK = 512  # queries encoded at once
+CPU_BATCH, GPU_BATCH = 16, 256  # a CPU is fastest on what fits its cache
+UNTUNED_SHARE = 0.3  # of the say, beside tuned networks, which overfit small families
+CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
+
+
+class CognateTransformer(Method):
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.device = get_device(options.device)
+        self.pretrained = read_checkpoint(options.pretrained or SHIPPED)
+        self.pretrained.network.to(self.device)
+
+    def fit(self, family: Family, targets: Sequence[str] | None = None) -> Self:
+        self.family, self.targets = family, list(family.languages if targets is None else targets)
+        sites = self.sites = Sites(family.sets, SoundTable(), self.options.aligned)
+        cache = lru_cache(max(2, min(64, CACHED_CELLS // (1 + sites.grid.size))))
+        self._get_correspondences = cache(lambda target: Correspondences(sites, target))
+        self.__dict__.pop("tuned", None)
+        return self
+
+    @cached_property
+    def tuned(self) -> list[Network]:
+        """Trained when first needed, since the words that the family has are predicted without them."""
+        return fine_tune(
+            self.pretrained.network, self.sites, self.targets, self._get_correspondences, self.options
+        )
+
+    def prepare(self) -> None:
+        _ = self.tuned
+
+    def get_state(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        tensors = with_prefix("network", self.pretrained.network.state_dict())
+        for i, network in enumerate(self.tuned):
+            tensors |= with_prefix(f"tuned.{i}", network.state_dict())
+        return self.pretrained.header, tensors
+
+    def set_state(self, header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        copies = takewhile(bool, (under_prefix(f"tuned.{i}", tensors) for i in count()))
+        shape = self.pretrained.network.shape
+        self.tuned = [build_network(shape, weights).to(self.device) for weights in copies]
+
+    def get_caveats(self) -> list[str]:
+        return describe_overlaps(self.family, self.pretrained.corpus)
+
+    def predict(self, queries: Sequence[Query], top: int = 5, explain: bool = False) -> list[Prediction]:
+        if top < 1:
+            raise InputError(f"top is {top}: ask for one candidate or more.")
+        groups: dict[tuple[str, bool], list[int]] = {}
+        for i, query in enumerate(queries):
+            _check(query)
+            own = self.sites.find_set(query.cogid)
+            members = self.sites.sets[own].members if own < len(self.sites.sets) else ()
+            seen = any(word.language == query.target for word in members)
+            # A tuned network has seen the family's words, and never learned a language that has none.
+            tuned = not seen and query.target in self.sites.language_index and bool(self.tuned)
+            groups.setdefault((query.target, tuned), []).append(i)
+
+        predictions: dict[int, Prediction] = {}
+        with _progress(len(queries), self.options.progress) as advance, take_cores(self.device) as cores:
+            for (target, tuned), group in sorted(groups.items()):
+                known = self._get_correspondences(target)
+                patterns = Patterns(known) if explain else None
+                for start in range(0, len(group), CHUNK):
+                    chunk = group[start : start + CHUNK]
+                    rankings = self._rank([queries[i] for i in chunk], known, top, tuned, cores)
+                    for k, ranking in rankings.items():
+                        predictions[chunk[k]] = answer(ranking, known, top, tuned, patterns)
+                    advance(len(chunk))
+        return [predictions[i] for i in range(len(queries))]
+
+    def _rank(
+        self, queries: list[Query], known: Correspondences, top: int, tuned: bool, cores: Cores
+    ) -> dict[int, Ranking]:
+        examples, iter_slots = encode(queries, known), partial(self._iter_slots, tuned=tuned, cores=cores)
+        rankings = {
+            k: rank(queries[k], examples[k], slots, known, top, tuned) for k, slots in iter_slots(examples)
+        }
+        if tuned and known.target == self.family.ancestor:
+            weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
+        return rankings
+
+    def _iter_slots(
+        self, examples: list[Example], tuned: bool, cores: Cores
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        @torch.inference_mode()
+        def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
+            batch = pad([examples[i] for i in bucket], self.sites.sound_table).to(self.device)
+            slots = self.pretrained.network(batch)
+            if tuned:
+                mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
+                slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
+            return [
+                (i, np.ascontiguousarray(rows[:used, : len(examples[i].candidates)]))
+                for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True)
+            ]
+
+        buckets = list(iter_buckets(examples, CPU_BATCH if self.device.type == "cpu" else GPU_BATCH))
+        return chain.from_iterable(cores.map(run, buckets))
+
+
+@contextmanager
+def _progress(total: int, shown: bool) -> Iterator[Callable[[int], object]]:
+    """A function that advances the bar. Even a hidden bar would slow a single prediction."""
+    if not shown or total == 1:
+        yield lambda done: None
+        return
+    with tqdm(total=total, desc="predicting", leave=False, delay=1, disable=None) as bar:
+        yield bar.update
+
+
+def _check(query: Query) -> None:
+    words = [word for language, word in query.words.items() if language != query.target]
+    if not words or not all(map(without_gaps, words)):
+        raise InputError(
+            f"Nothing to predict {query.target} from: give other languages' words, none of them empty."
+        )
+    if query.aligned and len(set(map(len, words))) > 1:
+        raise InputError(
+            "The rows of the alignment differ in length: fill them with gaps, or do not ask for aligned."
+        )
+    if not query.aligned and any(len(without_gaps(word)) < len(word) for word in words):
+        raise InputError("The words have gaps: remove them, or ask for aligned.")

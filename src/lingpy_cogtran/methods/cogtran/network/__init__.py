@@ -1,0 +1,1 @@
+"""The network, and the batches that it reads."""

@@ -1,0 +1,70 @@
+"""The network's attention over the training sites that are most like a column. Shapes as in `network`."""
+
+from typing import NamedTuple, Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from lingpy_cogtran.learning.axial import IMPOSSIBLE
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import SLOTS
+from lingpy_cogtran.methods.cogtran.evidence.precedents import AGREES, MATCHES, PRESENT
+from lingpy_cogtran.methods.cogtran.network.batches import Batch
+
+
+class Precedents(NamedTuple):
+    """A batch's neighbours, as every look at them needs them."""
+
+    matches: Tensor  # B C K (R MATCHES)
+    missing: Tensor  # B C 1 K
+    labels: Tensor  # B C S H K, what the target has there
+    scale: Tensor  # B 1 1 1, by the number of rows
+
+    @classmethod
+    def from_batch(cls, batch: Batch, heads: int, scale: Tensor) -> Self:
+        matches = batch.matches.flatten(3).view(torch.uint8)
+        labels = batch.precedents.mT.long().unsqueeze(3).expand(-1, -1, -1, heads, -1)
+        return cls(matches.float(), matches.amax(3).unsqueeze(2) == 0, labels, scale)
+
+
+class PrecedentAttention(nn.Module):
+    """Each cell says how much each kind of agreement with it counts."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.norm = nn.LayerNorm(width)
+        self.weights = nn.Linear(width, heads * MATCHES)
+        self.narrow = nn.Linear(width, width // 4, bias=False)
+        self.summary = nn.Linear(heads * (SLOTS * (width // 4 + 1) + 3), width)
+        self.agreement = nn.Linear(3 * heads, width, bias=False)
+        with torch.no_grad():  # start by trusting the same sound, in more or less of the same context
+            self.weights.weight *= 0.3
+            bias = self.weights.bias.view(heads, MATCHES)
+            bias[:] = torch.linspace(0, 0.45, heads)[:, None]
+            bias[:, 0] = 2
+            bias[:, PRESENT] = -0.7 * bias.sum(1)
+
+    def forward(self, cells: Tensor, candidates: Tensor, precedents: Precedents) -> tuple[Tensor, Tensor]:
+        """What the precedents tell each row (B C R+1 D), and their shares of the candidates (B C S H V)."""
+        (B, C, R, _), H = cells.shape, self.heads
+        matches, missing, labels, scale = precedents
+        weights = self.weights(self.norm(cells)).view(B, C, R, H, MATCHES).transpose(2, 3).flatten(3)
+        scores = (weights @ matches.mT * scale).masked_fill(missing, IMPOSSIBLE)  # B C H K
+        log_attention = F.pad(scores, (1, 0)).log_softmax(-1)  # the first is "no precedent"
+        attention = log_attention[..., 1:].exp()
+        shares = attention.new_zeros(B, C, SLOTS, H, candidates.shape[1])
+        shares.scatter_add_(4, labels, attention.unsqueeze(2).expand_as(labels))
+        summary = [
+            shares.flatten(1, 3).bmm(self.narrow(candidates)).view(B, C, -1),
+            (shares * shares).sum(-1).flatten(2),
+            attention.sum(-1),
+            (attention * attention).sum(-1),
+            log_attention[..., 0] / -5,
+        ]
+        # How often, among these precedents, the target simply has the sound of each row's language.
+        by_row = (attention @ matches).view(B, C, H, R, MATCHES).transpose(2, 3)
+        present = by_row[..., PRESENT]
+        agreement = torch.cat([by_row[..., AGREES] / (present + 0.05), present, by_row[..., 0]], -1)
+        by_cell = self.agreement(F.pad(2 * agreement - 1, (0, 0, 1, 0)))
+        return by_cell + self.summary(torch.cat(summary, -1)).unsqueeze(2), shares

@@ -1,0 +1,1 @@
+"""Fine-tuning on one family, and pretraining on many."""

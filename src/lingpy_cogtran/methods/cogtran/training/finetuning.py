@@ -1,0 +1,87 @@
+"""Adapt the pretrained network to one family."""
+
+import copy
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import torch
+from tqdm import tqdm
+
+from lingpy_cogtran.cognates import CognateSet
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
+from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
+from lingpy_cogtran.methods.cogtran.evidence.sites import Sites
+from lingpy_cogtran.methods.cogtran.network.batches import Batch, iter_shuffled
+from lingpy_cogtran.methods.cogtran.network.transformer import Network
+from lingpy_cogtran.methods.cogtran.training.steps import BATCH_SIZE, EngineTrainer, draw_query
+from lingpy_cogtran.options import Options
+
+ROUND = 48  # steps whose examples are drawn together
+TARGETS_PER_ROUND = 24
+TARGET_SHARE = 0.7  # of the examples; the others ask for any language
+RATE = 5e-3
+EMBEDDING_BOOST = 3
+MIN_WORDS = 10
+
+
+def _list_tasks(sites: Sites) -> dict[str, list[CognateSet]]:
+    """For each language, the sets where its word can be predicted from another."""
+    tasks: dict[str, list[CognateSet]] = {}
+    for cognates in sites.sets:
+        for language in cognates.reflexes if len(cognates.reflexes) > 1 else ():
+            tasks.setdefault(language, []).append(cognates)
+    return tasks
+
+
+def plan(words: int, effort: str) -> tuple[int, int]:
+    """How many copies of the network to tune, and for how many steps, given the targets' known words."""
+    if effort == "fast" or words < MIN_WORDS:
+        return 0, 0
+    steps = min(300, 0.8 * words**0.73)
+    if effort == "normal":
+        return 1, round(steps)
+    longer = min(max(words / 1000, 1), 3)  # small families gain from more copies, but overfit with more steps
+    return int(9 / longer), round(steps * longer)
+
+
+def fine_tune(
+    pretrained: Network,
+    sites: Sites,
+    targets: Sequence[str],
+    get_correspondences: Callable[[str], Correspondences],
+    options: Options,
+) -> list[Network]:
+    """Tuned copies of the network: none if the effort or the data does not warrant any."""
+    tasks = _list_tasks(sites)
+    targets = sorted(set(targets).intersection(tasks))
+    copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort)
+    device = pretrained.features.weight.device
+
+    def draw_round(count: int, rng: random.Random) -> Iterator[Batch]:
+        """Some examples ask for the targets, the others for any language."""
+        examples: list[Example] = []
+        asked = round(TARGET_SHARE * count)
+        for languages, size in ((targets, asked), (list(tasks), count - asked)):
+            languages = rng.sample(languages, min(len(languages), TARGETS_PER_ROUND))
+            drawn = Counter(rng.choices(languages, [len(tasks[language]) for language in languages], k=size))
+            for language, n in drawn.items():
+                sets = rng.sample(
+                    tasks[language], n, counts=[-(-n // len(tasks[language]))] * len(tasks[language])
+                )
+                queries = [draw_query(cognates, language, rng, options.aligned) for cognates in sets]
+                examples += encode(queries, get_correspondences(language))
+        return (batch.to(device) for batch in iter_shuffled(examples, sites.sound_table, BATCH_SIZE, rng))
+
+    networks = []
+    hidden = None if options.progress and steps else True
+    with torch.enable_grad(), tqdm(total=copies * steps, desc="learning", leave=False, disable=hidden) as bar:
+        for i in range(copies):
+            network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
+            network.add_languages(len(sites.languages) + 1)
+            trainer = EngineTrainer(network, steps, RATE, boost=EMBEDDING_BOOST)
+            while trainer.step < steps:
+                for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
+                    bar.update()
+            networks.append(network)
+    return networks

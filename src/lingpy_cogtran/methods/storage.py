@@ -1,0 +1,64 @@
+"""A fitted model as one file: its settings, its training sets, and its weights."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lingpy_cogtran.cognates import CognateSet, Family, Word
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.learning import model_files
+from lingpy_cogtran.methods.base import Method, create_method
+from lingpy_cogtran.options import Options
+
+SAVED_OPTIONS = ("method", "effort", "seed", "aligned", "epochs")
+
+
+def save_model(model: Method, path: str | Path, settings: dict[str, str]) -> None:
+    """`settings` are the caller's own, and come back from `load_model`."""
+    model_files.check_destination(path)
+    header, tensors = model.get_state()
+    record = {
+        "options": {name: getattr(model.options, name) for name in SAVED_OPTIONS},
+        "settings": settings,
+        "targets": model.targets,
+        "name": model.family.name,
+        "ancestor": model.family.ancestor,
+        "sets": {s.id: [_from_word(word) for word in s.words] for s in model.family.sets},
+    }
+    model_files.write_file(header | {"record": record}, tensors, path)
+
+
+def load_model(path: str | Path, device: str | None = None) -> tuple[Method, dict[str, str]]:
+    header, tensors = model_files.read_file(path)
+    with model_files.refusing_damage(path):
+        record = header["record"]
+        if "sets" not in record:
+            raise InputError(f"{path} holds pretrained weights, not a fitted model: pass it as `pretrained`.")
+        sets = tuple(CognateSet(id, tuple(map(_to_word, words))) for id, words in record["sets"].items())
+        options = Options(device=device, **record["options"])
+        if options.method == "cogtran":  # its file has the pretrained weights too, so it can be fitted anew
+            options = replace(options, pretrained=path)
+        model = create_method(options).fit(
+            Family(sets, record["name"], record.get("ancestor")), record["targets"]
+        )
+        model.set_state(header, tensors)
+        return model, dict(record["settings"])
+
+
+def _from_word(word: Word) -> list:
+    return [
+        word.language,
+        word.sounds,
+        word.form_id,
+        word.concept,
+        word.morpheme,
+        word.alignment,
+        word.loan,
+        word.doubtful,
+    ]
+
+
+def _to_word(fields: list) -> Word:
+    language, sounds, form_id, concept, morpheme, alignment, loan, doubtful = fields
+    return Word(
+        language, tuple(sounds), form_id, concept, morpheme, alignment and tuple(alignment), loan, doubtful
+    )

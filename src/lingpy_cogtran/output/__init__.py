@@ -1,0 +1,1 @@
+"""The writers: the output folder, tables, wordlists, CLDF and the report."""

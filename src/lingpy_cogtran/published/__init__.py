@@ -1,1 +1,0 @@
-"""Published systems, behind the same interface as the engine."""

@@ -1,0 +1,1 @@
+"""`cogtran.check`: `task.py` computes, and `result.py` lays out."""

@@ -1,0 +1,69 @@
+"""Find the words that do not fit their cognate sets."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from lingpy_cogtran.cognates import Word, natural_key
+from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.phonology.alignment import align_pairs
+from lingpy_cogtran.tasks.accuracy import measure
+from lingpy_cogtran.tasks.check.result import TABLE, Audit, CheckedWord
+from lingpy_cogtran.tasks.check.suspicion import Phonotactics, describe_breaks, get_cores, score_word
+from lingpy_cogtran.tasks.guess import count_witnesses, strip
+from lingpy_cogtran.tasks.job import SHOWN, Job, Source
+
+
+def check(dataset: Source, output: str | Path | None = None, **settings: Any) -> Audit:
+    """Do what `cldfbench cogtran.check` does. `settings` are its options, such as `effort="fast"`.
+
+    Files are written only if `output` names a folder.
+    """
+    job = Job(dataset, False, settings)
+    words: dict[str, list[tuple[str, Word]]] = defaultdict(list)
+    for cogid, cognates in job.sets.items():
+        for word in cognates.members:
+            words[word.language].append((cogid, word))
+    total = sum(count_witnesses(job.sets[c], language) > 0 for language in words for c, _ in words[language])
+    if not total:
+        raise InputError(
+            "No cognate set has words of two languages, so nothing can be checked: choose more languages."
+        )
+    with job.open_output(output, [TABLE]) as folder:
+        job.method.fit(job.family, sorted(words))
+        checked: list[CheckedWord] = []
+        with job.show_progress(total, "checking") as progress:
+            for language in sorted(words):
+                checked += _check_language(job, language, words[language], explain=total <= SHOWN)
+                progress.update(len(checked) - progress.n)
+        checked.sort(
+            key=lambda c: (-c.score, natural_key(c.cogid), c.language, c.word.sounds, c.word.form_id)
+        )
+        accuracy = measure({(c.cogid, c.language): c for c in checked}.values())
+        result = Audit(job, accuracy, checked, sum(map(len, words.values())) - total)
+        if folder:
+            result.write(folder)
+    return result
+
+
+def _check_language(
+    job: Job, language: str, words: list[tuple[str, Word]], explain: bool
+) -> list[CheckedWord]:
+    phonotactics = Phonotactics(word.sounds for _, word in words)
+    words = [(cogid, word) for cogid, word in words if count_witnesses(job.sets[cogid], language)]
+    hypotheses = defaultdict(set)
+    for cogid, word in words:
+        hypotheses[cogid].update(get_cores(word.sounds))
+    queries = [job.ask(cogid, language, tuple(sorted(sounds))) for cogid, sounds in hypotheses.items()]
+    guesses = {guess.cogid: guess for guess in job.guess(queries, explain)}
+    pairs = align_pairs([(guesses[cogid].sounds, word.sounds) for cogid, word in words])
+    return [
+        CheckedWord(
+            job.sets[cogid],
+            (guesses[cogid] if explain else strip(guesses[cogid])).prediction,
+            word,
+            round(score_word(word.sounds, guesses[cogid].prediction, phonotactics), 4),
+            describe_breaks(columns),
+        )
+        for (cogid, word), columns in zip(words, pairs, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""What `cogtran.evaluate` and `cogtran.sigtyp` print and write."""

@@ -1,0 +1,74 @@
+"""A prediction together with its cognate set, and how tables spell it."""
+
+from dataclasses import dataclass, replace
+
+from lingpy_cogtran.cognates import CognateSet, Query, Sounds, Word
+from lingpy_cogtran.predictions import Prediction
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A prediction of one language's word in one cognate set."""
+
+    cognates: CognateSet
+    prediction: Prediction
+
+    @property
+    def cogid(self) -> str:
+        return self.cognates.id
+
+    @property
+    def language(self) -> str:
+        return self.prediction.query.target
+
+    @property
+    def sounds(self) -> Sounds:
+        return self.prediction.sounds
+
+    @property
+    def probability(self) -> float | None:
+        return self.prediction.probability
+
+    @property
+    def witnesses(self) -> int:
+        return count_witnesses(self.cognates, self.language)
+
+    @property
+    def given(self) -> list[Word]:
+        """The dataset's own words in this place, unseen by the method. The chosen synonym is first."""
+        words = [w for w in self.cognates.members if w.language == self.language]
+        chosen = self.cognates.reflexes.get(self.language)
+        return sorted(words, key=lambda word: (word != chosen, word.sounds, word.form_id))
+
+    @property
+    def agrees(self) -> bool:
+        return any(word.sounds == self.sounds for word in self.given)
+
+    def _repr_html_(self) -> str:
+        return self.prediction._repr_html_()
+
+
+def count_witnesses(cognates: CognateSet, target: str) -> int:
+    return len(cognates.reflexes) - (target in cognates.reflexes)
+
+
+def strip(guess: Guess) -> Guess:
+    """The guess without its input and sites, which for a large dataset would fill the memory."""
+    query = Query(guess.language, {}, guess.cogid)
+    return replace(guess, prediction=Prediction(query, guess.prediction.candidates))
+
+
+def spell(sounds: Sounds) -> str:
+    return " ".join(sounds)
+
+
+def spell_alternatives(prediction: Prediction) -> str:
+    """The answers after the best one: `t a (0.2100) | t o (0.0300)`."""
+    return " | ".join(
+        spell(c.sounds) + ("" if c.probability is None else f" ({c.probability:.4f})")
+        for c in prediction.candidates[1:]
+    )
+
+
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"

@@ -1,0 +1,1 @@
+"""`cogtran.predict`: `task.py` computes, and `result.py` lays out."""

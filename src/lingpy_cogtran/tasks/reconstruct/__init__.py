@@ -1,0 +1,1 @@
+"""`cogtran.reconstruct`: `task.py` computes, and `result.py` lays out."""
