@@ -1,9 +1,11 @@
 import random
 
+import newick
 import pytest
 
-from lingpy_cogtran.simulation import SoundLaw
-from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
+from lingpy_cogtran.simulation import SoundLaw, evolve
+from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family, simulate_history
+from lingpy_cogtran.simulation.morphology import add_morphology
 from lingpy_cogtran.simulation.notation import respell
 
 
@@ -34,3 +36,27 @@ def test_random_families_are_seeded_and_have_changed(seed):
     assert [s.reflexes[PROTO].sounds for s in family.sets] == lexicon
     assert all(word.sounds for s in family.sets for word in s.words)
     assert any(word.sounds != s.reflexes[PROTO].sounds for s in family.sets for word in s.words)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_regular_history_follows_its_laws_down_its_tree(seed):
+    rng = random.Random(seed)
+    history = simulate_history(draw_lexicon(40, rng), 6, rng, regular=True)
+    (root,) = newick.loads(history.newick)
+    assert root.name == PROTO and len(root.get_leaves()) >= 6
+    for node in list(root.walk())[1:]:
+        inherited = history.forms[node.ancestor.name]
+        derived = {cogid: evolve(form, history.laws[node.name]) for cogid, form in inherited.items()}
+        assert derived == history.forms[node.name]
+    for cognates in history.family.sets:
+        assert all(word.sounds == history.forms[word.language][cognates.id] for word in cognates.words)
+
+
+def test_morphology_adds_to_some_words_and_keeps_their_roots():
+    rng = random.Random(0)
+    roots = draw_lexicon(80, rng)
+    languages = [add_morphology(roots, rng) for _ in range(12)]
+    for words in languages:
+        assert all(root in (w[: len(root)], w[-len(root) :]) for root, w in zip(roots, words, strict=True))
+        assert 0 < sum(word != root for root, word in zip(roots, words, strict=True)) < len(roots)
+    assert {any("+" in word for word in words) for words in languages} == {True, False}

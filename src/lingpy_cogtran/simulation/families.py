@@ -1,13 +1,18 @@
-"""Random families for pretraining: a lexicon passed down a tree, with sound laws, loss and noise."""
+"""Random families: a lexicon passed down a tree, with sound laws, loss and noise."""
 
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain
 
 from lingpy_cogtran.cognates import CognateSet, Family, Sounds
+from lingpy_cogtran.phonology.laws import SoundLaw
 from lingpy_cogtran.simulation.changes import TONES, draw_law, group_sounds
+from lingpy_cogtran.simulation.morphology import add_morphology
 
 PROTO = "Proto"
+NOISE_LEVELS = [0.01, 0.03, 0.06, 0.12]  # the share of words that change irregularly on one branch
+FAMILIES_WITH_MORPHOLOGY = 0.4
 
 ONSETS = [
     "b d g", "pʰ tʰ kʰ", "ts tsʰ dz", "tʃ dʒ ʃ", "tɕ tɕʰ dʑ ɕ", "ʈʂ ʈʂʰ ɖʐ ʂ ʐ", "ŋ", "ɲ", "r", "l",
@@ -46,44 +51,117 @@ def draw_lexicon(size: int, rng: random.Random) -> list[Sounds]:
     ]
 
 
+@dataclass(frozen=True)
+class History:
+    """A simulated family with all that a linguist has to find out."""
+
+    family: Family  # the attested words of the daughters `L0`, `L1`, ..., and every word of `PROTO`
+    newick: str  # the root is `PROTO`, and the other inner nodes are `N1`, `N2`, ...
+    forms: dict[str, dict[str, Sounds]]  # node or daughter -> ID of the set -> the inherited form
+    laws: dict[str, list[SoundLaw]]  # node or daughter -> the laws on the branch that leads to it
+
+
+@dataclass
+class _Node:
+    words: list[Sounds]
+    laws: list[SoundLaw]
+    name: str = ""
+    children: Sequence["_Node"] = ()
+
+    def to_newick(self) -> str:
+        below = ",".join(child.to_newick() for child in self.children)
+        return f"({below}){self.name}" if below else self.name
+
+
 def simulate_family(lexicon: Sequence[Sounds], daughters: int, rng: random.Random) -> Family:
-    """The descendants of a lexicon, which stays in the family as the language `PROTO`."""
-    depth, noise = rng.uniform(1, 8), rng.choice([0.01, 0.03, 0.06, 0.12])
-    living = [_descend(list(lexicon), rng.uniform(0, depth), 0, rng)]
+    """The descendants of a lexicon, which stays in the family as the language `PROTO`.
+
+    Some changes come before the first split, since a published proto-language may be older than that.
+    """
+    depth, noise = rng.uniform(1, 8), rng.choice(NOISE_LEVELS)
+    root = _descend(list(lexicon), rng.uniform(0, depth), 0, False, rng)
+    _, leaves = _grow_tree(root, daughters, depth, noise, False, rng)
+    return _attest(lexicon, leaves, rng.random() < FAMILIES_WITH_MORPHOLOGY, rng)
+
+
+def simulate_history(
+    lexicon: Sequence[Sounds], daughters: int, rng: random.Random, regular: bool = False
+) -> History:
+    """A family of at least so many daughters, whose last common ancestor has this lexicon.
+
+    With `regular`, the laws have no exceptions, and no word gains an affix.
+    """
+    depth, noise = rng.uniform(1, 8), rng.choice(NOISE_LEVELS)
+    root = _Node(list(lexicon), [])
+    inner, leaves = _grow_tree(root, max(daughters, 2), depth, noise, regular, rng)
+    family = _attest(lexicon, leaves, not regular and rng.random() < FAMILIES_WITH_MORPHOLOGY, rng)
+    forms = {node.name: {str(i): word for i, word in enumerate(node.words)} for node in inner + leaves}
+    return History(family, root.to_newick() + ";", forms, {node.name: node.laws for node in inner + leaves})
+
+
+def _grow_tree(
+    root: _Node, daughters: int, depth: float, noise: float, regular: bool, rng: random.Random
+) -> tuple[list[_Node], list[_Node]]:
+    """Split languages until there are enough. Returns the inner nodes and the leaves."""
+    inner: list[_Node] = []
+    living = [root]
     while len(living) < daughters:
         parent = living.pop(rng.choice([0, 0, rng.randrange(len(living))]))
-        living += [
-            _descend(parent, rng.uniform(0.3, 1.5) * depth, noise, rng) for _ in range(rng.choice([2, 2, 3]))
+        parent.name = f"N{len(inner)}" if inner else PROTO
+        parent.children = [
+            _descend(parent.words, rng.uniform(0.3, 1.5) * depth, noise, regular, rng)
+            for _ in range(rng.choice([2, 2, 3]))
         ]
+        inner.append(parent)
+        living += parent.children
+    for number, leaf in enumerate(living):
+        leaf.name = f"L{number}"
+    return inner, living
+
+
+def _attest(lexicon: Sequence[Sounds], leaves: list[_Node], morphology: bool, rng: random.Random) -> Family:
+    """What dictionaries record: some of each daughter's words, in some daughters with more morphemes."""
+    dictionaries = {leaf.name: leaf.words for leaf in leaves}
+    if morphology:
+        for leaf in rng.sample(leaves, rng.randint(1, (len(leaves) + 1) // 2)):
+            dictionaries[leaf.name] = add_morphology(leaf.words, rng)
     coverage = rng.uniform(0.4, 1)
-    languages = {f"L{i}": (words, rng.uniform(coverage - 0.25, 1)) for i, words in enumerate(living)}
+    shares = {name: rng.uniform(coverage - 0.25, 1) for name in dictionaries}
     sets = []
     for i, root in enumerate(lexicon):
         luck = rng.uniform(0.5, 1.3)
-        words = {name: words[i] for name, (words, share) in languages.items() if rng.random() < share * luck}
+        words = {name: dictionaries[name][i] for name, share in shares.items() if rng.random() < share * luck}
         sets.append(CognateSet.from_sounds(str(i), {PROTO: root, **words}))
     return Family(tuple(sets), "simulated")
 
 
-def _descend(words: list[Sounds], laws: float, noise: float, rng: random.Random) -> list[Sounds]:
-    """One branch: regular laws, a few that spread through part of the lexicon only, and stray affixes."""
+def _descend(words: list[Sounds], length: float, noise: float, regular: bool, rng: random.Random) -> _Node:
+    """One branch: about `length` laws, of which a few spread through part of the lexicon only."""
     inventory = set(chain.from_iterable(words))
-    for _ in range(round(laws)):
+    laws = []
+    for _ in range(round(length)):
         law = draw_law(inventory, rng)
-        reach = 1 if rng.random() > 0.1 + 2 * noise else rng.random()
+        reach = 1 if regular or rng.random() > 0.1 + 2 * noise else rng.random()
         words = [law.apply(word) if reach == 1 or rng.random() < reach else word for word in words]
         inventory.update(*law.changes.values())
+        laws.append(law)
+    return _Node(words if regular else _add_noise(words, inventory, noise, rng), laws)
+
+
+def _add_noise(words: list[Sounds], inventory: set[str], noise: float, rng: random.Random) -> list[Sounds]:
+    """Irregular changes and stray affixes."""
     words = list(words)
-    groups = [sorted(group) for symbol, group in group_sounds(inventory).items() if symbol in "VCT"]
+    groups = group_sounds(inventory)
+    kinds = [sorted(groups[symbol]) for symbol in "VTC"]
     affix = rng.choice(words)[-rng.randint(1, 3) :]
     for i in rng.sample(range(len(words)), round(noise * len(words))):
         word, place = words[i], rng.randrange(len(words[i]))
-        kin = next((group for group in groups if word[place] in group), word)
+        kin = next((kind for kind in kinds if word[place] in kind), word)
         options = [(*word[:place], rng.choice(kin), *word[place + 1 :])] * 4
         words[i] = rng.choice(
             [*options, word[:place] + word[place + 1 :] or word, word + affix, affix + word]
         )
-    if rng.random() < 0.1 and not groups[1]:  # one ending gives way to another
+    if rng.random() < 0.1 and not groups["T"]:  # one ending gives way to another
         last = rng.choice(words)[-1]
         words = [word[:-1] + affix if word[-1] == last else word for word in words]
     return words
