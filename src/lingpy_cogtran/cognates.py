@@ -45,6 +45,7 @@ class CognateSet:
     id: str
     words: tuple[Word, ...]
     set_aside: tuple[Word, ...] = ()  # members that are no evidence, such as loans
+    hand_aligned: bool = False  # the linguist has corrected its alignment, which is then always used
 
     @classmethod
     def from_sounds(cls, id: str, words: Mapping[str, Iterable[str]]) -> "CognateSet":
@@ -82,7 +83,7 @@ class CognateSet:
     def query(self, target: str, aligned: bool = False) -> "Query":
         """Ask for the target's word, given the others; with `aligned`, in the linguist's own alignment."""
         sisters = {language: word for language, word in self.reflexes.items() if language != target}
-        rows = own_alignment(sisters.values()) if aligned else None
+        rows = own_alignment(sisters.values()) if aligned or self.hand_aligned else None
         words = rows or [word.sounds for word in sisters.values()]
         return Query(target, dict(zip(sisters, words, strict=True)), self.id, aligned=rows is not None)
 

@@ -30,6 +30,7 @@ class Site:
     sounds: Sounds
     distribution: tuple[Candidate, ...] = ()  # the most probable first
     evidence: Evidence | None = None
+    affix: bool = False  # the column holds only morphemes that do not go back to the proto-form
 
     @property
     def label(self) -> str:

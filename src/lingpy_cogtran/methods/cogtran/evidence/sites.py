@@ -96,7 +96,7 @@ class Sites:
         self.frequencies = np.bincount(cells, minlength=len(sound_table.sounds))
 
     def _align(self, aligned: bool) -> list[np.ndarray]:
-        given = [own_alignment(s.reflexes.values()) if aligned else None for s in self.sets]
+        given = [own_alignment(s.reflexes.values()) if aligned or s.hand_aligned else None for s in self.sets]
         rest = [s.reflexes.values() for s, rows in zip(self.sets, given, strict=True) if not rows]
         computed = iter(align([[word.sounds for word in words] for words in rest], self.sound_table))
         return [frame(rows, self.sound_table) if rows else next(computed) for rows in given]
