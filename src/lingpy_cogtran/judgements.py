@@ -1,5 +1,6 @@
 """Forms as a file gives them, and the cognate judgements on them, before they become a `Dataset`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Entry(NamedTuple):
     loan: bool = False
     doubtful: bool = False
     problem: str = ""  # why it must be left out
+    cells: Mapping[str, str] = {}  # its row as it was typed, which the writers keep
 
 
 class Judgement(NamedTuple):

@@ -8,6 +8,7 @@ from lingpy_cogtran.dataset import Dataset, Form, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.entries import Codings, is_proto_name
 from lingpy_cogtran.formats.judgements.sets import build_sets
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.segments import add_segments, read_sounds
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.judgements import Entry
@@ -28,12 +29,13 @@ def assemble(
     languages: dict[str, Language] | None = None,
     concepts: dict[str, str] | None = None,
     notes: Sequence[str] = (),
+    reading: Reading = DEFAULT_READING,
 ) -> Dataset:
     """`languages` and `concepts` are what the file says of them, beyond their IDs."""
     check_languages(len({entry.language for entry in entries}), str(path))
     entries = sorted(entries, key=lambda entry: natural_key(entry.id))
     chosen = _choose_coding(codings, coding, path)
-    entries, tokenised = add_segments(entries)
+    entries, tokenised, graphemes = add_segments(entries, reading)
     notes = [*notes, *tokenised]
     sounds, omissions = read_sounds(entries, str(path))
     if not sounds:
@@ -66,6 +68,8 @@ def assemble(
             sorted({*omissions, *judged.omissions}, key=lambda o: (natural_key(o.form_id), o.reason))
         ),
         notes=(*judged.notes, *notes),
+        codings=tuple(codings),
+        graphemes=graphemes,
     )
 
 

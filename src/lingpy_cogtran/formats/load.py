@@ -4,28 +4,45 @@ from pathlib import Path
 
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.table import read_text
 from lingpy_cogtran.formats.tables.wide import read_wide
 from lingpy_cogtran.formats.tables.wordlist import parse_wordlist, read_wordlist
+from lingpy_cogtran.formats.workbook import is_workbook, read_sheet
 
 EXAMPLE = Path(__file__).parent.parent / "example"
 
 
-def read_dataset(spec: str | Path, coding: str | None = None, seed: int = 0) -> Dataset:
+def read_dataset(
+    spec: str | Path,
+    coding: str | None = None,
+    seed: int = 0,
+    reading: Reading = DEFAULT_READING,
+) -> Dataset:
     """Read CLDF (metadata, a folder, a cldfbench ID or module), a wordlist, a wide table or `example`.
 
     `coding` names the cognate judgements where there are several. `seed` is for detecting missing ones.
     """
     path = _locate(spec)
+    if reading.sheet and not is_workbook(path):
+        raise InputError(f"{path} is no workbook, and has no sheets: leave out --sheet.")
     if path.suffix.lower() == ".json":
         from lingpy_cogtran.formats.cldf.reader import read_cldf
 
-        return read_cldf(path, coding, seed)
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise InputError(f"{path} is a workbook: save its sheet as CSV or TSV in UTF-8.")
-    if table := parse_wordlist(read_text(path), path):
-        return read_wordlist(table, path, coding, seed)
-    return read_wide(path, coding, seed)
+        _refuse_columns(reading, path)
+        return read_cldf(path, coding, seed, reading)
+    if path.suffix.lower() == ".numbers":
+        raise InputError(f"{path} is a Numbers workbook: export it as XLSX or CSV.")
+    text = read_sheet(path, reading.sheet) if is_workbook(path) else read_text(path)
+    if table := parse_wordlist(text, path):
+        _refuse_columns(reading, path)
+        return read_wordlist(table, path, coding, seed, reading)
+    return read_wide(path, coding, seed, reading, text)
+
+
+def _refuse_columns(reading: Reading, path: Path) -> None:
+    if reading.columns:
+        raise InputError(f"{path} has a row for each form, and --columns is for wide tables: leave it out.")
 
 
 def _locate(spec: str | Path) -> Path:

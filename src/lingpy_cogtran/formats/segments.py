@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from lingpy_cogtran.cognates import Sounds
-from lingpy_cogtran.dataset import Omission
+from lingpy_cogtran.dataset import Grapheme, Omission
+from lingpy_cogtran.formats.reading import Reading
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import MAX_SOUNDS, check_word
 from lingpy_cogtran.phonology.sounds import clean_sounds, find_unreadable
@@ -17,7 +18,9 @@ _NOT_ONE_WORD = re.compile(r"[,;/~()\[\]{}]")  # variants, optional parts or a c
 _SAMPLE = 200
 
 
-def add_segments(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+def add_segments(
+    entries: list[Entry], reading: Reading
+) -> tuple[list[Entry], list[str], tuple[Grapheme, ...]]:
     """The entries with the segments that they lack, and a note if any were made.
 
     Where only some forms lack segments none are made, as spelling would be mixed with transcription.
@@ -30,11 +33,12 @@ def add_segments(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
         words[entry.language].append(entry.segments)
     unsplit = find_unsegmented(words, 1 if from_forms else 2)
     if not unsplit:
-        return entries, []
+        return entries, [], ()
     whose = "The forms" if unsplit == set(words) else f"The forms of {', '.join(sorted(unsplit))}"
     return (
         [_tokenise(entry) if entry.language in unsplit else entry for entry in entries],
         [f"{whose} have no segments, so LingPy's tokeniser split them into sounds."],
+        (),
     )
 
 

@@ -1,29 +1,27 @@
-"""A delimited text file as rows of tidy cells."""
+"""A table with a header, as people type and save it."""
 
-import csv
-import io
-import re
-import unicodedata
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import compress, count, islice
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.limits import check_file_size
+from lingpy_cogtran.formats.rows import DELIMITERS, Row, Rows, is_comment, split_by, split_line, split_lines
+from lingpy_cogtran.formats.rows import split_rows as split_rows
+from lingpy_cogtran.formats.text import read_text as read_text
 
-DELIMITERS = "\t,;"
-_QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
-_TITLE_ROWS = 50  # how far down the header may be
+TITLE_ROWS = 50  # how far down the header may be, comments aside
 
 
 @dataclass(frozen=True)
 class Table:
     name: str  # for messages
     header: list[str]
-    rows: list[list[str]]  # as wide as the header
+    rows: list[list[str]]  # tidy, and as wide as the header
     lines: list[int]  # where each row stands in the file
+    written: list[list[str]] = field(default_factory=list)  # the rows as they were typed
+    comments: dict[int, str] = field(default_factory=dict)  # by line; titles too
+    start: int = 0  # the header's line
 
     def find(self, *names: str | None) -> str | None:
         """The first of these columns that the table has, as the header spells it."""
@@ -47,9 +45,25 @@ class Table:
         """As `get`, with single plain spaces."""
         return [" ".join(cell.split()) for cell in self.get(*names)]
 
+    def get_cells(self) -> list[dict[str, str]]:
+        """Each row as it was typed, by column. A column with no name, or with another's, gets one."""
+        rows = self.written or self.rows
+        names: dict[int, str] = {}
+        for place, name in enumerate(self.header):
+            if name or any(row[place] for row in self.rows):
+                names[place] = find_free_name(name or f"COLUMN_{place + 1}", names.values().__contains__)
+        if len(names) == len(self.header):
+            return [dict(zip(names.values(), row, strict=True)) for row in rows]
+        return [{name: row[place] for place, name in names.items()} for row in rows]
+
     def without(self, marked: Sequence[bool]) -> "Table":
         kept = [not mark for mark in marked]
-        return replace(self, rows=list(compress(self.rows, kept)), lines=list(compress(self.lines, kept)))
+        return replace(
+            self,
+            rows=list(compress(self.rows, kept)),
+            lines=list(compress(self.lines, kept)),
+            written=list(compress(self.written, kept)),
+        )
 
     def check_unique(self, ids: Sequence[str]) -> None:
         seen: dict[str, int] = {}
@@ -63,98 +77,73 @@ class Table:
                 )
 
 
+@lru_cache(maxsize=1 << 14)
 def fold(name: str) -> str:
     """A name without its case, spaces and punctuation."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, or of the `NAME.zip` that CLDF allows in its place, in NFC."""
-    archive = path.with_name(f"{path.name}.zip")
-    try:
-        if archive.is_file() and not path.exists():
-            with zipfile.ZipFile(archive) as files:
-                check_file_size(files.getinfo(path.name).file_size, str(archive))
-                content = files.read(path.name)
-        elif path.is_file():
-            check_file_size(path.stat().st_size, str(path))
-            content = path.read_bytes()
-        else:
-            raise InputError(f"There is no file {path}: check the path.")
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text: save it as TSV or CSV in UTF-8.") from None
-    except (zipfile.BadZipFile, KeyError):
-        raise InputError(f"{archive} is damaged or lacks {path.name}: zip the table again.") from None
-    return unicodedata.normalize("NFC", text)
+def find_free_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """The name itself, or else `NAME_2`, `NAME_3` and so on."""
+    names = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    return next(free for free in names if not is_taken(free))
 
 
-def parse_table(
-    text: str,
-    name: str,
-    is_header: Callable[[list[str]], bool],
-    delimiters: Sequence[str] = DELIMITERS,
-    comments: tuple[str, ...] = ("#",),
-) -> Table | None:
-    """The table under the first row that `is_header` accepts, without empty rows and comments."""
-    lines = io.StringIO(text, newline=None).readlines()
-    for start, line in enumerate(lines[:_TITLE_ROWS]):
-        for delimiter in delimiters:
-            cells = next(_split([line], delimiter, name, start, strict=False))[1]
-            header = [" ".join(cell.split()) for cell in cells]
-            if header and not header[0].startswith(comments) and is_header(header):
-                return _read_rows(
-                    name, header, _split(lines[start + 1 :], delimiter, name, start + 1), comments, delimiter
-                )
-    return None
+def parse_table(text: str, name: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """The table under the first row that `is_header` accepts. One with a wider row below goes last."""
+    lines, blocks = split_lines(text)
+    filled = (place for place, line in enumerate(lines) if line.strip(" \t,;\n") and not _is_remark(line))
+    places = list(islice(filled, TITLE_ROWS + 1))
+    candidates = []
+    for place, below in zip(places, places[1:] + places[-1:], strict=True):
+        for delimiter in DELIMITERS:
+            header = _get_names(split_line(lines[place], delimiter))
+            if header and not is_comment(header, len(header)) and is_header(header):
+                too_narrow = any(split_line(lines[below], delimiter)[len(header) :])
+                candidates.append((too_narrow, place, delimiter))
+    if not candidates:
+        return None
+    _, start, delimiter = min(candidates)
+    table = make_table(name, split_by(delimiter, lines[start:], name, start + 1))
+    titles = {number: line for number, line in enumerate(lines[:start], 1) if line.strip(" \t,;\n")}
+    comments = titles | {number: lines[number - 1] for number in table.comments} | blocks
+    return replace(table, comments={number: comments[number].rstrip() for number in sorted(comments)})
 
 
-def _read_rows(
-    name: str,
-    header: list[str],
-    rows: Iterator[tuple[int, list[str]]],
-    comments: tuple[str, ...],
-    delimiter: str,
-) -> Table:
-    table = Table(name, header, [], [])
+def make_table(name: str, rows: Rows, start: int = 0, header: list[str] | None = None) -> Table:
+    """The table under `rows[start]`, without comments and repeated headers. `header` renames its columns."""
+    heading = rows[start]
+    header = header or _get_names(heading.cells)
+    titles = {row.line: " ".join(filter(None, row.cells)) for row in rows[:start]}
+    table = Table(name, header, [], [], comments=titles, start=heading.line)
     width = len(header)
-    for line, row in rows:
-        if not any(row) or row[0].startswith(comments) or row == header:
-            continue
-        if row[0].startswith("#") and (len(row) != width or not any(row[1:])):
-            continue
-        if len(row) != width:
-            # Editors strip the tabs at the end of a line, but no commas.
-            if any(row[width:]) or (len(row) < width and delimiter != "\t"):
-                raise InputError(
-                    f"{name}, line {line}: the row has {len(row)} cells and the header {width}. "
-                    "Give it one cell for each column."
-                )
-            row = (row + [""] * width)[:width]
-        table.rows.append(row)
-        table.lines.append(line)
+    for row in rows[start + 1 :]:
+        if is_comment(row.cells, width):
+            table.comments[row.line] = " ".join(filter(None, row.cells))
+        elif row.cells != heading.cells:
+            if len(row.cells) != width:
+                row = _fit(row, width, name)
+            table.rows.append(row.cells)
+            table.written.append(row.written)
+            table.lines.append(row.line)
     return table
 
 
-def _split(
-    lines: list[str], delimiter: str, name: str, offset: int, strict: bool = True
-) -> Iterator[tuple[int, list[str]]]:
-    if delimiter == "\t":  # LingPy quotes nothing, so a lone quotation mark must not swallow the next rows
-        number = offset + 1
-        for line in _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), "".join(lines)).split("\n"):
-            cells = [cell.strip() for cell in line.replace("\r", "\n").split("\t")]
-            yield number, list(map(_unquote, cells)) if '"' in line else cells
-            number += 1 + line.count("\r")
-        return
-    reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
-    number = offset + 1
-    try:
-        for cells in reader:
-            yield number, list(map(str.strip, cells))
-            number = offset + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{name}, line {number}: {error}. Check the row's quotation marks.") from None
+def _fit(row: Row, width: int, name: str) -> Row:
+    """A row may have spare empty cells, or lack the last ones where an editor has stripped its tabs."""
+    if any(row.cells[width:]) or (len(row.cells) < width and not row.may_be_short):
+        raise InputError(
+            f"{name}, line {row.line}: the row has {len(row.cells)} cells and the header {width}. "
+            "Give it one cell for each column, and check its quotation marks."
+        )
+    padding = [""] * width
+    return Row(row.line, (row.cells + padding)[:width], (row.written + padding)[:width])
 
 
-def _unquote(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+def _get_names(cells: list[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _is_remark(line: str) -> bool:
+    """A comment above the header, which `#` may begin only as the name of a column."""
+    return line.startswith(("#", "@")) and not line.startswith(("#\t", "#,", "#;"))

@@ -15,7 +15,8 @@ from csvw.metadata import Column, Table
 
 from lingpy_cogtran.cognates import Sounds, Word
 from lingpy_cogtran.dataset import Dataset
-from lingpy_cogtran.formats.table import DELIMITERS, fold, read_text
+from lingpy_cogtran.formats.rows import DELIMITERS
+from lingpy_cogtran.formats.table import fold, read_text
 from lingpy_cogtran.phonology.sounds import split_morphemes
 
 METADATA = "cldf-metadata.json"

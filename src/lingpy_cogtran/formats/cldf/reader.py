@@ -14,7 +14,8 @@ from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.entries import Codings, drop_computed, get_doubts, get_loans, is_proto_name
 from lingpy_cogtran.formats.judgements.cognate_table import find_table_codings
 from lingpy_cogtran.formats.judgements.columns import find_column_codings
-from lingpy_cogtran.formats.table import DELIMITERS, Table, fold, parse_table, read_text
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
+from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
 from lingpy_cogtran.judgements import Entry
 
 # The name that a column goes by here, whatever the dataset calls it.
@@ -42,7 +43,9 @@ _PROTO_COLUMNS = (
 )
 
 
-def read_cldf(path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
+def read_cldf(
+    path: Path, coding: str | None = None, seed: int = 0, reading: Reading = DEFAULT_READING
+) -> Dataset:
     """Read the dataset that a metadata file describes."""
     cldf = _read_metadata(path)
     forms = _read_table(cldf, "FormTable", "ID", "Language_ID")
@@ -65,6 +68,7 @@ def read_cldf(path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
         name=str(cldf.properties.get("rdf:ID") or (folder.parent if folder.name == "cldf" else folder).name),
         is_cldf=True,
         notes=notes,
+        reading=reading,
         languages=_read_languages(cldf),
         concepts=dict(zip(concepts.get("ID"), concepts.get("Name"), strict=True)) if concepts else {},
     )
@@ -115,8 +119,6 @@ def _read_table(cldf: pycldf.Dataset, component: str, *required: str) -> Table |
         text,
         str(path),
         lambda header: set(map(fold, required)) <= set(map(fold, rename(header))),
-        [dialect.delimiter if dialect else ",", *DELIMITERS],
-        tuple(filter(None, [dialect.commentPrefix if dialect else "#"])),
     )
     if table is None:
         expected = " and ".join(columns[name].header if name in columns else name for name in required)

@@ -9,6 +9,7 @@ from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.entries import is_proto_name, number_by_content
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.segments import find_unsegmented
 from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
 from lingpy_cogtran.formats.tables.wordlist import CONCEPT, FORM, SEGMENTS
@@ -27,9 +28,16 @@ _SHAPES = (
 )
 
 
-def read_wide(path: str | Path, coding: str | None = None, seed: int = 0) -> Dataset:
+def read_wide(
+    path: str | Path,
+    coding: str | None = None,
+    seed: int = 0,
+    reading: Reading = DEFAULT_READING,
+    text: str | None = None,
+) -> Dataset:
+    """`text` is the file's, if it has been read already."""
     path = Path(path)
-    table = _parse(read_text(path), path)
+    table = _parse(read_text(path) if text is None else text, path)
     columns = _read_languages(table)
     concepts = table.get_names(*_CONCEPT)
     ids = table.get(*_ID) if table.find(*_ID) else number_by_content(table)
@@ -57,7 +65,9 @@ def read_wide(path: str | Path, coding: str | None = None, seed: int = 0) -> Dat
         return Coding("the rows of the table", readable, literal_ids=True, notes=notes)
 
     languages = {name: Language(name, name, is_proto_name(name)) for name in columns}
-    return assemble(path, list(entries.values()), {"rows": read_rows}, coding, seed, languages=languages)
+    return assemble(
+        path, list(entries.values()), {"rows": read_rows}, coding, seed, languages=languages, reading=reading
+    )
 
 
 def _parse(text: str, path: Path) -> Table:

@@ -20,6 +20,7 @@ from lingpy_cogtran.formats.entries import (
 )
 from lingpy_cogtran.formats.judgements.columns import find_column_codings, read_column
 from lingpy_cogtran.formats.judgements.sets import build_sets
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.segments import read_sounds
 from lingpy_cogtran.formats.table import Table, fold, parse_table
 from lingpy_cogtran.judgements import Entry
@@ -33,17 +34,19 @@ _MARKS = ("ALIGNMENT", "LOAN", "BORROWING", "BORROWED", "DOUBT")
 
 
 def parse_wordlist(text: str, path: Path) -> Table | None:
-    """The text's table, if it has a column of languages."""
-    names = set(map(fold, LANGUAGE))
-    return parse_table(
-        text,
-        str(path),
-        lambda header: sum(map(bool, header)) > 1 and not names.isdisjoint(map(fold, header)),
-        comments=("#", "@"),
-    )
+    """The text's table, if it has a column of languages, and one of words or cognate IDs."""
+
+    def is_header(cells: list[str]) -> bool:
+        names = {fold(cell) for cell in cells if not cell.endswith(":")}  # `Language:` is in a title
+        others = (*SEGMENTS, *FORM, "ALIGNMENT", "COGID", "COGIDS")
+        return all(names.intersection(map(fold, group)) for group in (LANGUAGE, others))
+
+    return parse_table(text, str(path), is_header)
 
 
-def read_wordlist(table: Table, path: Path, coding: str | None = None, seed: int = 0) -> Dataset:
+def read_wordlist(
+    table: Table, path: Path, coding: str | None = None, seed: int = 0, reading: Reading = DEFAULT_READING
+) -> Dataset:
     if not table.find(*SEGMENTS, *FORM, "ALIGNMENT"):
         raise InputError(f"{path} has no column of words: add TOKENS (segments) or FORM.")
     table, notes = drop_computed(table)
@@ -52,7 +55,9 @@ def read_wordlist(table: Table, path: Path, coding: str | None = None, seed: int
     families = dict(sorted(zip(table.get_names(*LANGUAGE), table.get("FAMILY"), strict=True)))
     languages = {id: Language(id, id, is_proto_name(id), family) for id, family in families.items()}
     codings = find_column_codings(table, entries)
-    dataset = assemble(path, entries, codings, coding, seed, languages=languages, notes=notes)
+    dataset = assemble(
+        path, entries, codings, coding, seed, languages=languages, notes=notes, reading=reading
+    )
     return replace(dataset, automatic=True) if all(get_flags(table, "AUTOMATIC")) else dataset
 
 
