@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lingpy_cogtran.cognates import Word
 from lingpy_cogtran.output.aligned import AlignedPrediction, lay_out
-from lingpy_cogtran.output.report.content import Report, ReportEntry
+from lingpy_cogtran.output.report.content import Extension, Report, ReportEntry
 from lingpy_cogtran.output.report.correspondence_table import CorrespondenceTable, count_in_family
 from lingpy_cogtran.output.report.page import write_report
 from lingpy_cogtran.tasks.accuracy import Accuracy
@@ -53,7 +53,20 @@ class Result(ABC):
         figures: list[tuple[str, str]],
         entries: Sequence[ReportEntry],
         correspondences: CorrespondenceTable | None = None,
+        extensions: Sequence[Extension] = (),
     ) -> None:
+        report = self.build_report(task, title, figures, entries, correspondences, extensions)
+        write_report(folder / REPORT, report)
+
+    def build_report(
+        self,
+        task: str,
+        title: str,
+        figures: list[tuple[str, str]],
+        entries: Sequence[ReportEntry],
+        correspondences: CorrespondenceTable | None = None,
+        extensions: Sequence[Extension] = (),
+    ) -> Report:
         job = self.job
         if self.accuracy:
             figures = [
@@ -61,7 +74,7 @@ class Result(ABC):
                 (percent(self.accuracy.exact), "exactly right, where the answer is known"),
                 (percent(self.accuracy.top5), "among the five best"),
             ]
-        report = Report(
+        return Report(
             task=task,
             title=title,
             family=job.family,
@@ -73,10 +86,16 @@ class Result(ABC):
             notes=self.notes,
             omissions=job.dataset.omissions,
             provenance=job.provenance,
-            entries=entries,
+            entries=[self._add_concept(entry) for entry in entries],
             correspondences=correspondences or count_in_family(job.family, job.selection.proto),
+            extensions=extensions,
         )
-        write_report(folder / REPORT, report)
+
+    def _add_concept(self, entry: ReportEntry) -> ReportEntry:
+        """A word may mean something else than the others of its set."""
+        if entry.concept or not entry.word or not entry.word.concept:
+            return entry
+        return replace(entry, concept=self.job.dataset.concepts.get(entry.word.concept, entry.word.concept))
 
     def lay_out_briefly(self, guesses: Sequence[Guess]) -> list[AlignedPrediction]:
         """Each guess explained, with the dataset's own word and, in a large set, only the sisters it read."""

@@ -1,7 +1,9 @@
 """What a report holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from lingpy_cogtran.cognates import Family, Word
 from lingpy_cogtran.dataset import Omission
@@ -21,11 +23,22 @@ class ReportEntry:
     lesson: int | None = None  # its rank among the sets to reconstruct by hand
     word: Word | None = None  # the word that was checked
     score: float | None = None
+    concept: str | None = None  # the word's own; else the set's concepts are shown
+
+
+@dataclass(frozen=True)
+class Extension:
+    """What a task adds to the page. Its script calls `extend(name, ...)`, as docs/report.md describes."""
+
+    name: str
+    files: Sequence[Path]  # scripts and style sheets
+    data: Any  # for the script, as JSON
+    sounds: Collection[str] = ()  # that need a colour, beyond those of the family and the entries
 
 
 @dataclass(frozen=True)
 class Report:
-    task: str  # reconstruct, predict or check
+    task: str  # the command's name
     title: str
     family: Family
     languages: Mapping[str, str]  # ID -> name
@@ -37,4 +50,5 @@ class Report:
     omissions: Sequence[Omission]
     provenance: str
     entries: Sequence[ReportEntry]
-    correspondences: CorrespondenceTable
+    correspondences: CorrespondenceTable | None
+    extensions: Sequence[Extension] = ()

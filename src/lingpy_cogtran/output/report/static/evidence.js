@@ -1,0 +1,90 @@
+// Why a sound was predicted: its odds, the correspondence pattern, and other sets that show it.
+
+const EXAMPLE_LANGUAGES = 4;
+
+// What a site holds: no sound, one, or several in a row.
+const chips = (label) => element("span.chips", {}, label.split(" ").map(chip));
+
+// The words of some sets in the target language and in those sisters that have most of them.
+// `pattern` has the sounds in question for each language, and these are marked.
+function exampleTable(examples, target, pattern) {
+  const mark = (language, word) => {
+    const sounds = word.split(" ");
+    const wanted = pattern.get(language).split(" ");
+    return spell(sounds, (i) => (wanted.includes(sounds[i]) ? "shows" : ""));
+  };
+  const cell = (set, language) => {
+    const star = language === target && STAR;
+    if (set.words.has(language)) return [star, mark(language, set.words.get(language))];
+    return star && set.entries.length > 0 && [star, mark(language, set.entries[0].word), tag("computed")];
+  };
+  const present = (language) => examples.filter((set) => set.words.has(language)).length;
+  const sisters = [...pattern.keys()].filter((language) => language !== target && present(language));
+  const languages = [target, ...sisters.sort((a, b) => present(b) - present(a)).slice(0, EXAMPLE_LANGUAGES)];
+  const rows = examples.map((set) => [setLink(set.id, target), ...languages.map((language) => cell(set, language))]);
+  return grid(["Set", ...languages.map(languageName)], rows, ["", ...languages.map(() => "ipa")]);
+}
+
+function describeSupport(entry, site) {
+  const sound = site.label === GAP ? "no sound" : element("span.ipa", {}, STAR + site.label);
+  const target = languageName(entry.target);
+  if (site.total === undefined) return "This method does not count its evidence.";
+  if (!site.total) return `No other set shows this pattern together with a word of ${target}.`;
+  return [`${target} has `, sound, " in ", element("b", {}, `${count(site.shown)} of ${count(site.total)}`),
+    site.total === 1 ? " site" : " sites", " with a compatible pattern."];
+}
+
+function describeOdds(site) {
+  const labels = site.odds.map(([label]) => label);
+  const outranked = site.odds.some(([, p]) => p > (site.probability ?? 0));
+  return [
+    element("div.spread", {}, site.odds.map(([label, p]) => element("span", {}, chips(label), " ", percent(p)))),
+    element("p.hint", {},
+      labels.includes(GAP) && "∅ is no sound. ",
+      labels.some((label) => label.includes(BOUNDARY)) && "+ is a boundary between morphemes. ",
+      labels.some((label) => label.includes(" ")) && "Joined boxes are several sounds in a row. ",
+      outranked && "The likeliest whole word is shown. A rival’s odds are shared among several words, each less likely."),
+  ];
+}
+
+// The languages that the method read, grouped by their sound: the commonest first.
+function describePattern(pattern) {
+  const groups = new Map();
+  for (const [language, sound] of pattern) groups.set(sound, [...(groups.get(sound) ?? []), languageName(language)]);
+  return [...groups].sort((a, b) => b[1].length - a[1].length)
+    .map(([sound, names]) => element("div.reflex", {}, chip(sound), element("span", {}, names.join(", "))));
+}
+
+function drawEvidence(entry, column) {
+  const site = entry.sites[column];
+  if (!site) return element("h3", {}, "No word that the method read has a sound here.");
+  const reflex = (row) => row.sounds.find((sound, i) => entry.siteOf[i] === entry.siteOf[column] && sound !== GAP) ?? GAP;
+  const used = entry.rows.filter((row) => row.language !== entry.target && !row.labels.includes(NOT_USED));
+  const pattern = new Map(used.map((row) => [row.language, reflex(row)]));
+  return [
+    element("h3", {}, "Evidence for ", site.label === GAP ? "no sound" : chips(site.label), ` in column ${column + 1}`),
+    facts([
+      site.odds.length > 0 && ["Odds", describeOdds(site)],
+      ["Pattern", describePattern(pattern)],
+      ["Support", describeSupport(entry, site)],
+    ]),
+    site.examples.length > 0
+      && exampleTable(site.examples.map(setAt), entry.target, new Map([[entry.target, site.label], ...pattern])),
+  ];
+}
+
+// Mark a column, bring it into view, and explain it.
+function showEvidence(entry, column) {
+  const table = byId("item").querySelector(".alignment");
+  if (table.dataset.shown === String(column)) return;
+  table.dataset.shown = column;
+  for (const cell of table.querySelectorAll("[data-column]")) {
+    cell.classList.toggle("chosen", Number(cell.dataset.column) === column);
+  }
+  fill(byId("evidence"), drawEvidence(entry, column));
+  const [cell, names, box] = [table.querySelector(".chosen"), table.querySelector("th"), table.parentNode];
+  // Where the evidence has no room beside the alignment, a tall alignment must not push it out of sight.
+  box.classList.toggle("short", byId("evidence").offsetLeft === box.offsetLeft);
+  const [left, right] = [cell.offsetLeft - names.offsetWidth, cell.offsetLeft + cell.offsetWidth - box.clientWidth];
+  if (box.scrollLeft > left || box.scrollLeft < right) box.scrollLeft = (left + right) / 2;
+}
