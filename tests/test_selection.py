@@ -53,8 +53,7 @@ def test_no_marked_language(make):
 
 def test_several_marked_languages(make):
     dataset = make("Proto-X", "Proto-Y", "Cara", "Dora")
-    with pytest.raises(InputError, match=r"a \(Proto-X\), b \(Proto-Y\): choose one with --proto"):
-        select(dataset)
+    assert select(dataset).tree.nodes == ["a"] and says(select(dataset), "left out: b (Proto-Y)")
     assert select(dataset, "Proto-X").family.languages == ["a", "c", "d"]
     assert select(dataset, exclude=["a"]).proto == "b"
     assert select(dataset, "a", languages=["b", "c"]).daughters == ["b", "c"]
