@@ -66,7 +66,7 @@ def select(
     if not used or not used.subtrees[node].children or not count_shared(whole.sets):
         raise _nothing_to_compare(dataset)
     proto = node if node in dataset.languages else None
-    family = replace(keep_languages(whole, {*used.leaves, proto}), ancestor=proto)
+    family = replace(keep_languages(whole, {*chosen.leaves, proto}), ancestor=proto)
     daughters = sorted(used.subtrees[node].leaves)
     notes += describe_choice(dataset, family, proto, daughters)
     if one_proto and not request.marked and not request.proto and not set(used.nodes) & attested:

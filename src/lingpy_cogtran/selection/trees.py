@@ -5,7 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from lingpy_cogtran.comparison.trees.inference import DOUBTFUL, infer_tree
-from lingpy_cogtran.comparison.trees.placement import place_ancestors
+from lingpy_cogtran.comparison.trees.nesting import nest
+from lingpy_cogtran.comparison.trees.placement import name_nodes_like
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.newick import read_newick
 from lingpy_cogtran.formats.table import fold
@@ -54,9 +55,10 @@ def _make_plain_tree(request: Request) -> Tree:
         how = "the others serve as the daughters" if request.ancestor else "they are compared with each other"
         request.notes.append(f"The dataset has only proto-languages, so {how}.")
     elif len(request.marked) > 1 and request.one_proto and not request.wanted:
-        inferred = infer_tree(request.dataset.family, request.daughters)
-        placed = _place_proto_languages(request, inferred)
-        return replace(placed, children=_keep_named_nodes(placed))
+        nested = nest(request.dataset.family, request.marked, request.daughters)
+        if not request.proto or request.proto in nested.nodes:
+            _note_places(request, nested, nested.nodes)
+            return nested
     return Tree.flat(request.ancestor or "", request.daughters)
 
 
@@ -88,35 +90,24 @@ def _infer(request: Request) -> Tree:
 
 
 def _place_proto_languages(request: Request, tree: Tree) -> Tree:
-    """Give nodes without a name to the proto-languages that the tree lacks."""
-    lacking = [id for id in request.marked if id not in tree.subtrees and id != request.ancestor]
-    aimed_at = request.proto or request.ancestor
-    if aimed_at and fold(aimed_at) in map(fold, tree.nodes):
-        aimed_at = request.ancestor if request.ancestor not in tree.subtrees else None
-    if lacking and request.one_proto:
-        before = set(tree.nodes)
-        first = [aimed_at] if aimed_at in request.marked else []
-        tree = place_ancestors(tree, request.dataset.family, lacking, first)
-        if placed := [name for name in tree.nodes if name not in before]:
-            places = "; ".join(
-                f"{name} over {request.name(tree.subtrees[name].leaves, 6)}" for name in placed
-            )
-            request.notes.append(
-                f"Proto-languages were placed by the sets that have their forms: {places}. "
-                "If that is wrong, correct tree.nwk and give it as --tree."
-            )
-    if aimed_at and aimed_at not in tree.subtrees and not tree.name:
-        return replace(tree, name=aimed_at)
+    """Give nameless nodes to the proto-languages that the tree lacks. The root goes to the only one."""
+    lacking = [id for id in request.marked if id not in tree.subtrees]
+    if lacking and len(request.marked) > 1 and request.one_proto and "" in tree.nodes:
+        ancestors = [id for id in request.marked if id not in tree.leaves]
+        tree = name_nodes_like(tree, nest(request.dataset.family, ancestors, tree.leaves))
+        _note_places(request, tree, [id for id in tree.nodes if id in lacking])
+    for name in (request.proto, request.ancestor):
+        if name and not tree.name and fold(name) not in map(fold, tree.subtrees):
+            return replace(tree, name=name)
     return tree
 
 
-def _keep_named_nodes(tree: Tree) -> tuple[Tree, ...]:
-    """The children of a node, with each nameless one replaced by its own children."""
-    children: list[Tree] = []
-    for child in tree.children:
-        below = _keep_named_nodes(child)
-        children += [Tree(child.name, below)] if child.name else below
-    return tuple(children)
+def _note_places(request: Request, tree: Tree, placed: list[str]) -> None:
+    if places := [f"{id} over {request.name(tree.subtrees[id].leaves, 6)}" for id in placed if id]:
+        request.notes.append(
+            f"Proto-languages were placed by their sounds and their sets: {'; '.join(places)}. "
+            "If that is wrong, correct tree.nwk and give it as --tree."
+        )
 
 
 def _name_nodes(request: Request, tree: Tree) -> Tree:

@@ -62,14 +62,18 @@ class Distances:
     def measure(self, weights: np.ndarray | None = None) -> np.ndarray:
         """The distance of each pair, with each concept counted as often as `weights` says."""
         weights = np.ones(self.units) if weights is None else weights
+        in_words = _to_distances(self.sets.count_shared(weights), self.concepts.count_shared(weights))
+        return in_words + self.measure_sounds(weights)
+
+    def measure_sounds(self, weights: np.ndarray | None = None) -> np.ndarray:
+        weights = np.ones(self.units) if weights is None else weights
         alike = (self.sounds.count_shared(weights) + self.classes.count_shared(weights)) / 2
-        distances = _to_distances(alike, self.sites.count_shared(weights))
-        distances += _to_distances(self.sets.count_shared(weights), self.concepts.count_shared(weights))
-        np.fill_diagonal(distances, 0)
-        return distances
+        return _to_distances(alike, self.sites.count_shared(weights))
 
 
 def _to_distances(same: np.ndarray, compared: np.ndarray) -> np.ndarray:
     same = np.minimum(same, compared)
     average = (np.triu(same, 1).sum() + 1) / (np.triu(compared, 1).sum() + 2)
-    return -np.log((same + PRIOR * average) / (compared + PRIOR))
+    distances = -np.log((same + PRIOR * average) / (compared + PRIOR))
+    np.fill_diagonal(distances, 0)
+    return distances

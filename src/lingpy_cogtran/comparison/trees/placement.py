@@ -10,31 +10,21 @@ from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.comparison.trees.distances import Distances
 from lingpy_cogtran.tree import Tree
 
-COVERED = 0.5  # the share of a proto-language's sets that must reach a node, for it to stand there
+OVERLAP = 0.75  # of a node's leaves with a proto-language's descendants, for the node to be that language
 
 
-def place_ancestors(tree: Tree, family: Family, ancestors: Sequence[str], first: Sequence[str] = ()) -> Tree:
-    """Name nameless nodes for the proto-languages whose forms are in the sets that reach them.
-
-    Those of `first` choose before the others. A proto-language that fits no free node stays out.
-    """
+def name_nodes_like(tree: Tree, model: Tree) -> Tree:
+    """Give nameless nodes the names of the model's nodes that have about the same leaves."""
     numbered, names = _number_nodes(tree)
-    free = [node for node in numbered.nodes if not names[node]]
-    sets = [set(cognates.reflexes) for cognates in family.sets]
-    leaves = set(tree.leaves)
-    reached = [numbered.find_nodes(languages & leaves) for languages in sets]
-    candidates = [*first, *ancestors]
-    reaches = np.array([[node in nodes for nodes in reached] for node in free], float).reshape(-1, len(sets))
-    has_form = np.array([[name in s for s in sets] for name in candidates], float) * list(map(bool, reached))
-    both, forms = has_form @ reaches.T, has_form.sum(1, keepdims=True)
-    fit = np.where(
-        both > COVERED * forms, both / (forms + reaches.sum(1) + 1), 0
-    )  # half of Dice's coefficient
-    fit[: len(first)] += fit[: len(first)] > 0
-    while fit.any():
-        ancestor, node = np.unravel_index(fit.argmax(), fit.shape)
-        names[free[node]] = candidates[ancestor]
-        fit[ancestor], fit[:, node] = 0, 0
+    matches = []
+    for name in filter(None, set(model.nodes) - set(tree.subtrees)):
+        theirs = set(model.subtrees[name].leaves)
+        for node in numbered.nodes:
+            ours = set(numbered.subtrees[node].leaves)
+            matches.append((len(ours & theirs) / len(ours | theirs), name, node))
+    for overlap, name, node in sorted(matches, reverse=True):
+        if overlap >= OVERLAP and not names[node] and name not in names.values():
+            names[node] = name
     return _rename(numbered, names)
 
 
