@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.dataset import Dataset
@@ -10,6 +11,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.selection.names import find_language, name_languages
 from lingpy_cogtran.selection.notes import count_shared, describe_choice, describe_reading
 from lingpy_cogtran.selection.request import Request
+from lingpy_cogtran.selection.settings import settle
 from lingpy_cogtran.selection.trees import choose_tree
 from lingpy_cogtran.selection.words import handle_loans, keep_languages
 from lingpy_cogtran.tree import Tree
@@ -27,6 +29,7 @@ class Selection:
     tree: Tree  # flat where no subgroup is known
     node: str  # the ancestor that is aimed at
     whole: Family  # `family`, with the given forms of the tree's other nodes
+    settings: dict[str, Any]  # the options that were in effect, which the output keeps for the next run
 
 
 def select(
@@ -49,9 +52,10 @@ def select(
             f"{dataset.path} has words of one language only, {name_languages(dataset, attested)}: "
             "comparison needs at least two related languages."
         )
-    wanted = {find_language(dataset, name) for name in languages}
-    excluded = {find_language(dataset, name) for name in exclude}
     notes = describe_reading(dataset)
+    settings = settle(dataset, proto, languages, exclude, loans, notes)
+    proto, loans = settings.get("proto"), settings.get("loans", False)
+    wanted, excluded = set(settings.get("languages", ())), set(settings.get("exclude", ()))
     request = Request(dataset, attested - excluded, wanted - excluded, excluded, proto, one_proto, notes)
     if wanted and not request.wanted:
         raise _nothing_to_compare(dataset)
@@ -75,7 +79,8 @@ def select(
             "in the data, name it with --proto LANGUAGE. "
             f"The languages: {name_languages(dataset, daughters, 60)}."
         )
-    return Selection(dataset, family, proto, daughters, notes, used, node, replace(whole, ancestor=proto))
+    whole = replace(whole, ancestor=proto)
+    return Selection(dataset, family, proto, daughters, notes, used, node, whole, settings)
 
 
 def _nothing_to_compare(dataset: Dataset) -> InputError:

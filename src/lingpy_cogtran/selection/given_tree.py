@@ -33,7 +33,9 @@ def fit_given_tree(request: Request, tree: Tree) -> Tree:
 def fit_own_tree(request: Request) -> Tree | None:
     """The dataset's tree, if it has one that serves. Languages that it lacks are added."""
     dataset = request.dataset
-    if getattr(dataset, "tree", None) is None or (request.proto_is_new and request.wanted):
+    if dataset.tree is None:
+        return None
+    if request.proto_is_new and request.wanted:
         return None
     notes = ["The dataset's own tree is used (--tree none ignores it)."]
     try:
