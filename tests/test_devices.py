@@ -39,9 +39,9 @@ def get_network_and_batch():
     method, rng = fit(device="cpu"), random.Random(0)
     queries = [draw_query(s, PROTO, rng) for s in TEST[:7]]
     queries = [replace(a, hypotheses=b.hypotheses) for a, b in zip(queries, queries[1:], strict=False)]
-    examples = encode(queries, Correspondences(method.sites, PROTO))
-    method.pretrained.network.add_languages(len(method.sites.languages) + 1)
-    return method.pretrained.network, pad(examples, method.sites.sound_table)
+    examples = encode(queries, Correspondences(method.table, PROTO))
+    method.pretrained.network.add_languages(len(method.table.languages) + 1)
+    return method.pretrained.network, pad(examples, method.table.sound_table)
 
 
 def test_a_missing_device_is_named():

@@ -36,6 +36,7 @@ class Word:
     alignment: Sounds | None = None  # the linguist's own: `sounds` with gaps
     loan: bool = False
     doubtful: bool = False
+    irregular: tuple[int, ...] = ()  # places in `sounds` that the linguist has marked as no evidence
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class CognateSet:
         """One word per language, in the order of the languages' IDs.
 
         Among synonyms, a certain judgement goes first, then the language's most frequent form in the set,
-        then the shortest, then the first by code point. No other language's word has a say.
+        then the shortest, then the first by code point. Other languages' words play no part.
         """
         synonyms: dict[str, list[Word]] = {}
         for word in self.words:

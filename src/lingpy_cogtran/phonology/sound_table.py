@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,27 +11,36 @@ from lingpy_cogtran.cognates import GAP, Sounds
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.phonology.phonetics import get_features, is_tone, is_vowel, sound_class, stable_hash
 
-# No sound has a space in it, so these names are safe.
+# The first IDs are markers. No sound has a space in it, so their names are safe.
 PAD, GAP_ID, START, END, OTHER = range(5)
 MARKERS = ["no cell", GAP, "word start", "word end", "other sound"]
 
 MAX_DISTINCT_SOUNDS = 2**15 - 1
 FEATURE_BUCKETS = 4096
 MAX_FEATURES = 14
+RANK_BITS = 28
+_MARKER, _CONSONANT, _VOWEL, _TONE = range(4)
+
+
+class _Sound(NamedTuple):
+    sound_class: int  # the code point of LingPy's letter for it
+    is_vowel: bool
+    hash: int
+    rank: int  # sorts markers, consonants, vowels and tones, then by class
 
 
 @cache
 def _describe(sound: str) -> tuple[int, ...]:
-    """Class, vowel or not, hash, rank in a phonetic order, then the hashed features."""
+    """The fields of `_Sound`, then the sound's features, hashed and padded with zeros."""
     digest = stable_hash(sound)
     if sound in MARKERS:
-        group, kind, features = MARKERS.index(sound), 0, [sound]
+        group, kind, features = MARKERS.index(sound), _MARKER, [sound]
     else:
-        group, kind = ord(sound_class(sound)), 1 + is_vowel(sound) + 2 * is_tone(sound)
-        features = get_features(sound)[:MAX_FEATURES]
+        group, features = ord(sound_class(sound)), get_features(sound)[:MAX_FEATURES]
+        kind = _VOWEL if is_vowel(sound) else _TONE if is_tone(sound) else _CONSONANT
     buckets = [1 + stable_hash(feature) % (FEATURE_BUCKETS - 1) for feature in features]
     rank = kind << 24 | group << 16 | digest % 2**16
-    return group, kind == 2, digest, rank, *buckets, *[0] * (MAX_FEATURES - len(buckets))
+    return *_Sound(group, kind == _VOWEL, digest, rank), *buckets, *[0] * (MAX_FEATURES - len(buckets))
 
 
 class SoundTable:
@@ -39,7 +49,7 @@ class SoundTable:
     def __init__(self) -> None:
         self.sounds: list[str] = []
         self.ids: dict[str, int] = {}
-        self._table = np.zeros((0, 4 + MAX_FEATURES), np.int64)
+        self._table = np.zeros((0, len(_Sound._fields) + MAX_FEATURES), np.int64)
         self._add(MARKERS)
 
     def _add(self, sounds: list[str]) -> None:
@@ -50,8 +60,8 @@ class SoundTable:
         self.ids.update((sound, i) for i, sound in enumerate(sounds, len(self.sounds)))
         self.sounds += sounds
         self._table = np.concatenate([self._table, np.array([_describe(sound) for sound in sounds])])
-        self.classes, self.vowels, self.hashes, self.ranks = np.ascontiguousarray(self._table[:, :4].T)
-        self.features = self._table[:, 4:]
+        fields, self.features = np.hsplit(self._table, [len(_Sound._fields)])
+        self.classes, self.vowels, self.hashes, self.ranks = np.ascontiguousarray(fields.T)
 
     def encode(self, words: Sequence[Sounds]) -> np.ndarray:
         """The words as the rows of a padded array."""

@@ -23,7 +23,7 @@ from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, answer, ran
 from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
 from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
-from lingpy_cogtran.methods.cogtran.evidence.sites import Sites
+from lingpy_cogtran.methods.cogtran.evidence.site_table import Alignments, SiteTable
 from lingpy_cogtran.methods.cogtran.network.batches import iter_buckets, pad
 from lingpy_cogtran.methods.cogtran.network.transformer import Network
 from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED, build_network, read_checkpoint
@@ -34,7 +34,7 @@ from lingpy_cogtran.predictions import Prediction
 
 CHUNK = 512  # queries encoded at once
 CPU_BATCH, GPU_BATCH = 16, 256  # a CPU is fastest on what fits its cache
-UNTUNED_SHARE = 0.3  # of the say, beside tuned networks, which overfit small families
+UNTUNED_SHARE = 0.3  # the pretrained network's weight beside tuned ones, which overfit small families
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
 
@@ -44,12 +44,13 @@ class CognateTransformer(Method):
         self.device = get_device(options.device)
         self.pretrained = read_checkpoint(options.pretrained or SHIPPED)
         self.pretrained.network.to(self.device)
+        self.alignments = Alignments(SoundTable())  # kept from one fit to the next
 
     def fit(self, family: Family, targets: Sequence[str] | None = None) -> Self:
         self.family, self.targets = family, list(family.languages if targets is None else targets)
-        sites = self.sites = Sites(family.sets, SoundTable(), self.options.aligned)
-        cache = lru_cache(max(2, min(64, CACHED_CELLS // (1 + sites.grid.size))))
-        self._get_correspondences = cache(lambda target: Correspondences(sites, target))
+        table = self.table = SiteTable(family.sets, self.alignments, self.options.aligned)
+        cache = lru_cache(max(2, min(64, CACHED_CELLS // (1 + table.grid.size))))
+        self._get_correspondences = cache(lambda target: Correspondences(table, target))
         self.__dict__.pop("tuned", None)
         return self
 
@@ -57,7 +58,7 @@ class CognateTransformer(Method):
     def tuned(self) -> list[Network]:
         """Trained when first needed, since the words that the family has are predicted without them."""
         return fine_tune(
-            self.pretrained.network, self.sites, self.targets, self._get_correspondences, self.options
+            self.pretrained.network, self.table, self.targets, self._get_correspondences, self.options
         )
 
     def prepare(self) -> None:
@@ -83,11 +84,11 @@ class CognateTransformer(Method):
         groups: dict[tuple[str, bool], list[int]] = {}
         for i, query in enumerate(queries):
             _check(query)
-            own = self.sites.find_set(query.cogid)
-            members = self.sites.sets[own].members if own < len(self.sites.sets) else ()
+            own = self.table.find_set(query.cogid)
+            members = self.table.sets[own].members if own < len(self.table.sets) else ()
             seen = any(word.language == query.target for word in members)
             # A tuned network has seen the family's words, and never learned a language that has none.
-            tuned = not seen and query.target in self.sites.language_index and bool(self.tuned)
+            tuned = not seen and query.target in self.table.language_index and bool(self.tuned)
             groups.setdefault((query.target, tuned), []).append(i)
 
         predictions: dict[int, Prediction] = {}
@@ -119,7 +120,7 @@ class CognateTransformer(Method):
     ) -> Iterator[tuple[int, np.ndarray]]:
         @torch.inference_mode()
         def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
-            batch = pad([examples[i] for i in bucket], self.sites.sound_table).to(self.device)
+            batch = pad([examples[i] for i in bucket], self.table.sound_table).to(self.device)
             slots = self.pretrained.network(batch)
             if tuned:
                 mean = torch.stack([network(batch) for network in self.tuned]).mean(0)

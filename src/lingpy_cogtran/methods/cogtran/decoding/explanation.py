@@ -68,9 +68,9 @@ class Patterns:
         self.fillings = np.array([self.kinds[filling] for filling in fillings], int)
 
     def find_evidence(self, pattern: Mapping[str, str], sounds: Sounds, left_out: int) -> Evidence:
-        family = self.known.family
-        theirs = self.columns[[family.find_language(language) for language in pattern]]
-        ours = np.array([family.sound_table.ids.get(sound, -1) for sound in pattern.values()], np.int16)[
+        table = self.known.table
+        theirs = self.columns[[table.find_language(language) for language in pattern]]
+        ours = np.array([table.sound_table.ids.get(sound, -1) for sound in pattern.values()], np.int16)[
             :, None
         ]
         same = theirs == ours
@@ -78,5 +78,5 @@ class Patterns:
         sites = sites[self.known.set_of[sites] != left_out]
         support = sites[self.fillings[sites] == self.kinds.get(sounds, -1)]
         fullest = support[(-same[:, support].sum(0)).argsort(kind="stable")[: 3 * EXAMPLES]]
-        cogids = dict.fromkeys(family.sets[i].id for i in self.known.set_of[fullest])
+        cogids = dict.fromkeys(table.sets[i].id for i in self.known.set_of[fullest])
         return Evidence(len(support), len(sites), tuple(cogids)[:EXAMPLES])

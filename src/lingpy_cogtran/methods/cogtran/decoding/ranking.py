@@ -51,7 +51,7 @@ def rank(
     scores = score_words(guessed, [spellings[word] for word in words])
 
     # The target's phonotactics moves probability among the words, since slots know nothing of each other.
-    own_word = known.get_own_word(known.family.find_set(query.cogid))
+    own_word = known.get_own_word(known.table.find_set(query.cogid))
     known_words = known.size - bool(own_word)
     weight = PHONOTACTICS[tuned] * math.log1p(known_words / 15)
     probabilities = reweigh(scores, weight * np.array(known.phonotactics.score(words, own_word))) * spellable
@@ -105,5 +105,5 @@ def _iter_sites(
         if patterns is None:
             yield Site(pattern, sounds)
         else:
-            evidence = patterns.find_evidence(pattern, sounds, known.family.find_set(query.cogid))
+            evidence = patterns.find_evidence(pattern, sounds, known.table.find_set(query.cogid))
             yield Site(pattern, sounds, get_distribution(likely[span], names), evidence)

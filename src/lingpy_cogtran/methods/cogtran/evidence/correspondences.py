@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lingpy_cogtran.methods.cogtran.evidence.precedents import NeighbourIndex
-from lingpy_cogtran.methods.cogtran.evidence.sites import Sites
+from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.methods.cogtran.evidence.precedents import PrecedentIndex
+from lingpy_cogtran.methods.cogtran.evidence.site_table import SiteTable, pair_up
 from lingpy_cogtran.phonology.ngrams import Phonotactics
 from lingpy_cogtran.phonology.sound_table import END, GAP_ID, OTHER, START
 
@@ -18,74 +19,77 @@ class Correspondences:
     """The sites where the target has a word and a sister has a sound, with the target's sounds at each.
 
     As in trimmed alignments (List, Forkel and Hill 2022), a sound of the target alone joins the site before
-    it, or the end site when it ends the word.
+    it, or the end site when it ends the word. The target's sounds are given as places in `candidates`.
     """
 
-    def __init__(self, sites: Sites, target: str) -> None:
-        self.family, self.target, self.sound_table = sites, target, sites.sound_table
-        self.language = sites.find_language(target)
-        attested = np.flatnonzero(sites.grid[:, self.language])
-        grid = sites.grid[attested]
-        answers = grid[:, self.language].copy()
-        grid[:, self.language] = 0
-        kept = grid.max(1) > GAP_ID
-        self.sites, self.grid = attested[kept], grid[kept]
-        self.set_of = sites.set_of[self.sites]
-        self.size = int((answers == START).sum())  # the target's words
-        self._choose_candidates(answers[answers > OTHER])
+    def __init__(self, table: SiteTable, target: str) -> None:
+        self.table, self.target, self.sound_table = table, target, table.sound_table
+        self.language = table.find_language(target)
+        attested = np.flatnonzero(table.grid[:, self.language])
+        sisters = table.grid[attested]
+        own = sisters[:, self.language].copy()
+        sisters[:, self.language] = 0
+        kept = sisters.max(1) > GAP_ID
+        self.sites, self.grid = attested[kept], sisters[kept]
+        self.set_of = table.set_of[self.sites]
+        self.size = int((own == START).sum())  # the target's words
+        self._choose_candidates(own[own > OTHER])
 
-        places = np.zeros(len(sites.frequencies), int)
+        places = np.zeros(len(table.frequencies), int)
         places[self.candidates] = range(len(self.candidates))
-        self.labels = places[_fill_slots(answers, kept, grid.max(1) > 0)]  # sites x slots, as candidates
+        self.labels = places[_fill_slots(own, kept, sisters.max(1) > 0)]  # sites x slots
 
-        rows, languages = self.grid.nonzero()
-        self._cells, kinds = np.unique(languages << 16 | self.grid[rows, languages], return_inverse=True)
-        self._counts = self._tally(kinds, len(self._cells) + 1, rows)
-        self._totals = self._tally(languages, self.grid.shape[1], rows)
+        # A reflex is one sound of one language. An extra row of counts stands for any unseen reflex.
+        sites, languages = self.grid.nonzero()
+        cells = self.grid[sites, languages]
+        self._reflexes, reflex_of = np.unique(pair_up(languages, cells), return_inverse=True)
+        self._counts = self._tally(reflex_of, len(self._reflexes) + 1, sites)
+        self._totals = self._tally(languages, self.grid.shape[1], sites)
 
         # For each set and language: the sites shared with the target, and those where they agree.
-        inner = self.grid.max(1, initial=0) > OTHER
-        agrees = self.grid[rows, languages] == answers[kept][rows]
-        self.agreement = np.zeros((*sites.traits.shape[:2], 2), np.float32)
-        for i, values in enumerate([inner[rows], inner[rows] & agrees]):
-            words = self.set_of[rows] * self.grid.shape[1] + languages
+        shared = (self.grid.max(1, initial=0) > OTHER)[sites]
+        agreeing = shared & (cells == own[kept][sites])
+        words = self.set_of[sites] * self.grid.shape[1] + languages
+        self.agreement = np.zeros((*table.traits.shape[:2], 2), np.float32)
+        for i, values in enumerate([shared, agreeing]):
             self.agreement.reshape(-1, 2)[:, i] = np.bincount(words, values, self.agreement[..., i].size)
         self.total_agreement = self.agreement.sum(0, dtype=float)
 
-    def _choose_candidates(self, answers: np.ndarray) -> None:
-        own = np.bincount(answers, minlength=len(self.family.frequencies))
-        others = self.family.frequencies - own
+    def _choose_candidates(self, own_sounds: np.ndarray) -> None:
+        """The target's own sounds and its sisters' commonest, ordered by hash so that no ID matters."""
+        hashes = self.sound_table.hashes
+        own = np.bincount(own_sounds, minlength=len(self.table.frequencies))
+        others = self.table.frequencies - own
         others[: OTHER + 1] = 0
         known = np.flatnonzero(others)
-        common = known[np.lexsort((self.sound_table.hashes[known], -others[known]))[:COMMON]]
+        common = known[np.lexsort((hashes[known], -others[known]))[:COMMON]]
         sounds = np.union1d(np.flatnonzero(own), common)
-        self.candidates = np.concatenate([[GAP_ID, OTHER], sounds[self.sound_table.hashes[sounds].argsort()]])
+        self.candidates = np.concatenate([[GAP_ID, OTHER], sounds[hashes[sounds].argsort()]])
         self.places = {sound: i for i, sound in enumerate(self.candidates.tolist())}
         self.always = np.isin(self.candidates, [GAP_ID, OTHER, *common])
         self.frequencies = own[self.candidates].astype(np.float32)
         self.sister_shares = np.append(others / max(others.sum(), 1), 0).astype(np.float32)
 
-    def _tally(self, keys: np.ndarray, size: int, rows: np.ndarray) -> np.ndarray:
+    def _tally(self, keys: np.ndarray, size: int, sites: np.ndarray) -> np.ndarray:
+        """Keys x candidates: how often each candidate fills the first slot of the key's sites."""
         width = len(self.candidates)
-        counts = np.bincount(keys * width + self.labels[rows, 0], minlength=size * width)
+        counts = np.bincount(keys * width + self.labels[sites, 0], minlength=size * width)
         return counts.reshape(size, width).astype(np.float32)
 
     @cached_property
-    def neighbours(self) -> NeighbourIndex:
-        return NeighbourIndex(self.family, self.sites, self.grid, self.candidates[self.labels[:, 0]])
+    def precedents(self) -> PrecedentIndex:
+        return PrecedentIndex(self.table, self.sites, self.grid, self.candidates[self.labels[:, 0]])
 
     @cached_property
     def phonotactics(self) -> Phonotactics:
-        words = (cognates.reflexes.get(self.target) for cognates in self.family.sets)
+        words = (cognates.reflexes.get(self.target) for cognates in self.table.sets)
         return Phonotactics(word.sounds for word in words if word)
 
-    def get_own_word(self, set_index: int) -> tuple[str, ...]:
+    def get_own_word(self, set_index: int) -> Sounds:
         """The target's word in a training set, or nothing."""
-        word = (
-            self.family.sets[set_index].reflexes.get(self.target)
-            if set_index < len(self.family.sets)
-            else None
-        )
+        if set_index == len(self.table.sets):
+            return ()
+        word = self.table.sets[set_index].reflexes.get(self.target)
         return word.sounds if word else ()
 
     def count(
@@ -95,32 +99,34 @@ class Correspondences:
 
         `cells` is queries x rows x columns, `languages` queries x rows, and `sets` has the set of each query.
         """
-        keys = languages[..., None] << 16 | cells
-        found = np.searchsorted(self._cells, keys)
-        found[np.append(self._cells, -1)[found] != keys] = len(self._cells)
+        reflexes = pair_up(languages[..., None], cells)
+        found = np.searchsorted(self._reflexes, reflexes)
+        found[np.append(self._reflexes, -1)[found] != reflexes] = len(self._reflexes)
         counts, totals = self._counts[found], self._totals[languages]
 
+        # Take back what each query's own set has added.
         first, last = np.searchsorted(self.set_of, [sets, sets + 1])
-        if (size := (last - first).max()) > 0:
-            own = first[:, None] + np.arange(size)
+        if (width := (last - first).max()) > 0:
+            own = first[:, None] + np.arange(width)
             valid, own = own < last[:, None], np.minimum(own, len(self.sites) - 1)
             own_cells = self.grid[own[:, None], languages[..., None]] * valid[:, None]
             labels = (self.labels[own, :1] == np.arange(len(self.candidates))).astype(np.float32)
             same = (cells[..., None] == own_cells[:, :, None]) & (cells[..., None] > 0)
-            counts -= (same.reshape(len(sets), -1, size).astype(np.float32) @ labels).reshape(counts.shape)
+            counts -= (same.reshape(len(sets), -1, width).astype(np.float32) @ labels).reshape(counts.shape)
             totals -= (own_cells > 0).astype(np.float32) @ labels
         return counts, totals
 
 
-def _fill_slots(answers: np.ndarray, kept: np.ndarray, shared: np.ndarray) -> np.ndarray:
-    """The target's sounds at each kept site. `shared` tells the sites of sets that have a sister."""
-    main = answers[kept]
+def _fill_slots(own: np.ndarray, kept: np.ndarray, has_sister: np.ndarray) -> np.ndarray:
+    """The target's sounds at each kept site: its own there, then those of the dropped sites that join it."""
+    main = own[kept]
     slots = np.full((len(main), SLOTS), GAP_ID)
     slots[:, 0] = np.where(main > OTHER, main, GAP_ID)
-    extra = np.flatnonzero(~kept & shared & (answers > OTHER))
+    extra = np.flatnonzero(~kept & has_sister & (own > OTHER))
     site = kept.cumsum()[extra] - 1
     site += main[site + 1] == END
-    slot = np.arange(len(site)) - np.searchsorted(site, site) + ~np.isin(main[site], (START, END))
+    earlier_extras = np.arange(len(site)) - np.searchsorted(site, site)
+    slot = earlier_extras + ~np.isin(main[site], (START, END))
     fits = slot < SLOTS
-    slots[site[fits], slot[fits]] = answers[extra[fits]]
+    slots[site[fits], slot[fits]] = own[extra[fits]]
     return slots

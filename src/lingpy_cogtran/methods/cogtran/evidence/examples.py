@@ -7,21 +7,26 @@ import numpy as np
 
 from lingpy_cogtran.cognates import Query, Sounds
 from lingpy_cogtran.learning.padding import stack
+from lingpy_cogtran.methods.cogtran.evidence.contexts import Context, get_contexts
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import SLOTS, UNSEEN, Correspondences
-from lingpy_cogtran.methods.cogtran.evidence.precedents import MATCHES, NEIGHBOURS
-from lingpy_cogtran.methods.cogtran.evidence.sites import CONTEXTS, get_contexts
-from lingpy_cogtran.phonology.alignment import align, frame
+from lingpy_cogtran.methods.cogtran.evidence.precedents import MATCHES, PRECEDENTS
 from lingpy_cogtran.phonology.phonetics import stable_hash
 from lingpy_cogtran.phonology.sound_table import OTHER, SoundTable
 
 MAX_ROWS = 16
 ROW_TRAITS = 5
-CANDIDATE_TRAITS = 4
+TRAIT_RANGE = 3  # a row's traits, from 0 to 1, are spread this wide around zero, as suits a network
+LOG_OF_MANY = 8  # of 3,000 cells
+# What is known of a candidate: its log frequency in the target, whether the target has it at all, whether
+# the query has it, and its log share in the sisters.
+FREQUENCY, IN_TARGET, IN_QUERY, IN_SISTERS, CANDIDATE_TRAITS = range(5)
+SISTER_SOUNDS = 300  # the share is given as a count among so many
+FEW_SITES = 20  # a language that shares no more with the target counts as half as close
 CHUNK = 128
 
 
 class Example(NamedTuple):
-    """One query as arrays. R rows, C columns, V candidate sounds, K neighbours."""
+    """One query as arrays. R rows, C columns, V candidate sounds, K precedents."""
 
     cells: np.ndarray  # R C
     languages: np.ndarray  # R + 1, the target first
@@ -31,7 +36,7 @@ class Example(NamedTuple):
     counts: np.ndarray  # R C V
     totals: np.ndarray  # R V
     matches: np.ndarray  # C K R MATCHES
-    precedents: np.ndarray  # C K SLOTS, what the target has at each neighbour
+    precedents: np.ndarray  # C K SLOTS, what the target has at each precedent
     answer: np.ndarray  # the query's first hypothesis, as candidates; for the loss alone
 
 
@@ -40,24 +45,18 @@ def choose_rows(query: Query, known: Correspondences) -> list[str]:
     names = sorted(language for language in query.words if language != query.target)
     if len(names) <= MAX_ROWS:
         return names
-    languages = [known.family.find_language(name) for name in names]
-    own = known.agreement[known.family.find_set(query.cogid), languages]
+    languages = [known.table.find_language(name) for name in names]
+    own = known.agreement[known.table.find_set(query.cogid), languages]
     shared, agreeing = (known.total_agreement[languages] - own).T
-    best = np.lexsort(([stable_hash(name) for name in names], -agreeing / (shared + 20)))
+    best = np.lexsort(([stable_hash(name) for name in names], -agreeing / (shared + FEW_SITES)))
     return [names[i] for i in sorted(best[:MAX_ROWS])]
 
 
 def encode(queries: Sequence[Query], known: Correspondences) -> list[Example]:
     """The examples for queries of one target. The words are aligned without the target's."""
     rows = [choose_rows(query, known) for query in queries]
-    words = [[query.words[name] for name in names] for query, names in zip(queries, rows, strict=True)]
-    computed = iter(
-        align([w for w, q in zip(words, queries, strict=True) if not q.aligned], known.sound_table)
-    )
-    grids = [
-        frame(w, known.sound_table) if q.aligned else next(computed)
-        for w, q in zip(words, queries, strict=True)
-    ]
+    groups = [tuple(query.words[name] for name in names) for query, names in zip(queries, rows, strict=True)]
+    grids = known.table.alignments.get(groups, [query.aligned for query in queries])
 
     examples: dict[int, Example] = {}
     order = sorted(range(len(queries)), key=lambda i: grids[i].shape)
@@ -73,20 +72,20 @@ def encode(queries: Sequence[Query], known: Correspondences) -> list[Example]:
 def _encode(
     grids: list[np.ndarray], rows: list[list[str]], queries: list[Query], known: Correspondences
 ) -> list[Example]:
-    family = known.family
-    sets = np.array([family.find_set(query.cogid) for query in queries])
+    table = known.table
+    sets = np.array([table.find_set(query.cogid) for query in queries])
     cells = stack(grids)
-    languages = np.full(cells.shape[:2], len(family.languages))
-    languages[cells[..., 0] > 0] = [family.find_language(name) for names in rows for name in names]
+    languages = np.full(cells.shape[:2], len(table.languages))
+    languages[cells[..., 0] > 0] = [table.find_language(name) for names in rows for name in names]
     counts, totals = known.count(cells, languages, sets)
     traits = _describe_rows(languages, sets, known)
 
-    contexts = np.full((*cells.shape, CONTEXTS), -1, np.int16)
+    contexts = np.full((*cells.shape, len(Context)), -1, np.int16)
     contexts[cells > 0] = get_contexts(cells[cells > 0], known.sound_table)
     owners, columns = cells[:, 0].nonzero()
-    found, matches = known.neighbours.find(contexts[owners, :, columns], languages[owners], sets[owners])
-    precedents = np.zeros((len(found), NEIGHBOURS, SLOTS), np.int16)
-    usable = matches.reshape(len(found), NEIGHBOURS, cells.shape[1] * MATCHES).any(2)
+    found, matches = known.precedents.find(contexts[owners, :, columns], languages[owners], sets[owners])
+    precedents = np.zeros((len(found), PRECEDENTS, SLOTS), np.int16)
+    usable = matches.reshape(len(found), PRECEDENTS, cells.shape[1] * MATCHES).any(2)
     precedents[usable] = known.labels[found[usable]]
 
     examples, first = [], 0
@@ -116,10 +115,11 @@ def _describe_rows(languages: np.ndarray, sets: np.ndarray, known: Correspondenc
     """How much is known of each language, how it agrees with the target and its sisters, and its gaps."""
     own = sets[:, None], languages
     shared, agreeing = (known.total_agreement[languages] - known.agreement[own]).T
-    cells, typical, gaps = (known.family.total_traits[languages] - known.family.traits[own]).T
+    cells, typical, gaps = (known.table.total_traits[languages] - known.table.traits[own]).T
+    # Four made-up cells keep the shares of a little-known language near the usual ones.
     shares = [(agreeing + 2) / (shared + 4), (typical + 2) / (cells + 4), (gaps + 0.5) / (cells + 4)]
-    sizes = [np.log1p(shared) / 8, np.log1p(cells) / 8]
-    return 3 * np.array([*shares, *sizes], np.float32).T - 1.5
+    sizes = [np.log1p(shared) / LOG_OF_MANY, np.log1p(cells) / LOG_OF_MANY]
+    return TRAIT_RANGE * np.array([*shares, *sizes], np.float32).T - TRAIT_RANGE / 2
 
 
 def _list_candidates(grid: np.ndarray, own: Sounds, known: Correspondences) -> tuple[np.ndarray, ...]:
@@ -132,11 +132,12 @@ def _list_candidates(grid: np.ndarray, own: Sounds, known: Correspondences) -> t
 
     traits = np.zeros((len(candidates), CANDIDATE_TRAITS), np.float32)
     frequencies = known.frequencies - np.bincount(left_out, minlength=size)
-    traits[:size, 0] = np.log1p(frequencies)
-    traits[:size, 1] = frequencies > 0
-    traits[size:, 2] = traits[[known.places[sound] for sound in asked if sound in known.places], 2] = 1
-    traits[:, 3] = np.log1p(300 * known.sister_shares.take(candidates, mode="clip"))
-    candidates[:size] *= known.always | (frequencies > 0) | (traits[:size, 2] > 0)
+    traits[:size, FREQUENCY] = np.log1p(frequencies)
+    traits[:size, IN_TARGET] = frequencies > 0
+    traits[size:, IN_QUERY] = 1
+    traits[[known.places[sound] for sound in asked if sound in known.places], IN_QUERY] = 1
+    traits[:, IN_SISTERS] = np.log1p(SISTER_SOUNDS * known.sister_shares.take(candidates, mode="clip"))
+    candidates[:size] *= known.always | (frequencies > 0) | (traits[:size, IN_QUERY] > 0)
     return candidates, traits
 
 

@@ -1,4 +1,4 @@
-"""The network's attention over the training sites that are most like a column. Shapes as in `network`."""
+"""The network's attention over the training sites that are most like a column. Shapes as in `transformer`."""
 
 from typing import NamedTuple, Self
 
@@ -7,13 +7,14 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lingpy_cogtran.learning.axial import IMPOSSIBLE
+from lingpy_cogtran.methods.cogtran.evidence.contexts import Context
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import SLOTS
-from lingpy_cogtran.methods.cogtran.evidence.precedents import AGREES, MATCHES, PRESENT
+from lingpy_cogtran.methods.cogtran.evidence.precedents import AGREES, MATCHES
 from lingpy_cogtran.methods.cogtran.network.batches import Batch
 
 
 class Precedents(NamedTuple):
-    """A batch's neighbours, as every look at them needs them."""
+    """A batch's precedents, as every look at them needs them."""
 
     matches: Tensor  # B C K (R MATCHES)
     missing: Tensor  # B C 1 K
@@ -42,8 +43,8 @@ class PrecedentAttention(nn.Module):
             self.weights.weight *= 0.3
             bias = self.weights.bias.view(heads, MATCHES)
             bias[:] = torch.linspace(0, 0.45, heads)[:, None]
-            bias[:, 0] = 2
-            bias[:, PRESENT] = -0.7 * bias.sum(1)
+            bias[:, Context.SOUND] = 2
+            bias[:, Context.PRESENT] = -0.7 * bias.sum(1)
 
     def forward(self, cells: Tensor, candidates: Tensor, precedents: Precedents) -> tuple[Tensor, Tensor]:
         """What the precedents tell each row (B C R+1 D), and their shares of the candidates (B C S H V)."""
@@ -64,7 +65,9 @@ class PrecedentAttention(nn.Module):
         ]
         # How often, among these precedents, the target simply has the sound of each row's language.
         by_row = (attention @ matches).view(B, C, H, R, MATCHES).transpose(2, 3)
-        present = by_row[..., PRESENT]
-        agreement = torch.cat([by_row[..., AGREES] / (present + 0.05), present, by_row[..., 0]], -1)
+        present = by_row[..., Context.PRESENT]
+        agreement = torch.cat(
+            [by_row[..., AGREES] / (present + 0.05), present, by_row[..., Context.SOUND]], -1
+        )
         by_cell = self.agreement(F.pad(2 * agreement - 1, (0, 0, 1, 0)))
         return by_cell + self.summary(torch.cat(summary, -1)).unsqueeze(2), shares

@@ -1,7 +1,7 @@
 """The network: an MSA Transformer that reads an alignment together with the family's evidence on it.
 
 It has no vocabulary and knows no language. Shapes: B batch, R rows, C columns, V candidate sounds,
-K neighbours, H heads, S slots, D width.
+K precedents, H heads, S slots, D width.
 """
 
 from dataclasses import dataclass
@@ -13,12 +13,15 @@ from torch.nn import functional as F
 
 from lingpy_cogtran.learning.axial import IMPOSSIBLE, AxialLayer, Layout
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import BLANK, SLOTS
-from lingpy_cogtran.methods.cogtran.evidence.examples import CANDIDATE_TRAITS, ROW_TRAITS
+from lingpy_cogtran.methods.cogtran.evidence.examples import CANDIDATE_TRAITS, FREQUENCY, ROW_TRAITS
 from lingpy_cogtran.methods.cogtran.network.batches import Batch
 from lingpy_cogtran.methods.cogtran.network.precedent_attention import PrecedentAttention, Precedents
 from lingpy_cogtran.phonology.sound_table import FEATURE_BUCKETS
 
-VOTES = 5
+# A cell votes for a candidate by being that sound, by being of its class, and by three measures of how
+# often the two stand together in the family.
+SAME_SOUND, SAME_CLASS, LOG_COUNT, SHARE, LOG_RATIO, VOTES = range(6)
+PSEUDO_COUNT = 0.3
 STATISTICS = 7
 
 
@@ -31,7 +34,10 @@ class Shape:
 
 
 def weigh_counts(batch: Batch, cells: Tensor, present: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Each cell's votes for the candidates (B C R VOTES V), and how far to trust it (B C R STATISTICS)."""
+    """Each cell's votes for the candidates (B C R VOTES V), and how far to trust it (B C R STATISTICS).
+
+    Logarithms are halved or shifted, so that all numbers are about as large as 1.
+    """
     candidates = batch.candidates[:, None, None]
     extra = (0, candidates.shape[-1] - batch.counts.shape[-1])
     counts, totals = F.pad(batch.counts.transpose(1, 2), extra), F.pad(batch.totals, extra).unsqueeze(1)
@@ -40,15 +46,15 @@ def weigh_counts(batch: Batch, cells: Tensor, present: Tensor, rows: Tensor) -> 
     same, same_class = cells == candidates, batch.classes.take(cells) == batch.classes.take(candidates)
     # The log ratio of observed to expected counts, as naive Bayes would weigh the cell.
     expected = totals * (seen / (totals.sum(-1, keepdim=True) + 1))
-    surprise = ((counts + 0.3) / (expected + 0.3)).log()
+    surprise = ((counts + PSEUDO_COUNT) / (expected + PSEUDO_COUNT)).log()
     votes = torch.stack([same, same_class, counts.log1p() / 2, shares, surprise / 2], 3)
     statistics = [
         seen.log1p() / 2,
         seen == 0,
         shares.amax(-1, keepdim=True),
         (shares * same).sum(-1, keepdim=True),
-        (shares * shares).sum(-1, keepdim=True),
-        (cells == cells.mT).sum(-1, keepdim=True) / rows,
+        (shares * shares).sum(-1, keepdim=True),  # how regular the cell's correspondence is
+        (cells == cells.mT).sum(-1, keepdim=True) / rows,  # the share of its column that has its sound
         (rows.log1p() - 1.5).expand_as(seen),
     ]
     return votes * present.unsqueeze(-1), torch.cat(statistics, -1)
@@ -94,16 +100,17 @@ class Network(nn.Module):
         sounds = self.features(batch.features).sum(1)
         candidates = F.embedding(batch.candidates, sounds)
 
-        expected = votes[:, :, :, 3].flatten(1, 2).bmm(self.expected(candidates)).view(B, C, R, -1)
+        expected = votes[:, :, :, SHARE].flatten(1, 2).bmm(self.expected(candidates)).view(B, C, R, -1)
         traits = torch.cat([statistics, batch.row_traits.unsqueeze(1).expand(-1, C, -1, -1)], -1)
         cells = F.embedding(ids.squeeze(-1), sounds) + expected + self.statistics(traits)
-        frequencies = batch.candidate_traits[:, None, :, 0]
+        frequencies = batch.candidate_traits[:, None, :, FREQUENCY]
         known = frequencies.sum(-1, keepdim=True)
         target = self.target(torch.cat([(frequencies / (known + 1)).bmm(candidates), known.log1p() / 3], -1))
         if self.languages is not None:
             own = F.embedding(batch.languages, self.languages.flatten(1)).unflatten(-1, (3, -1))
-            cells = cells * (1 + own[:, None, 1:, 0]) + own[:, None, 1:, 1]
-            target = target + own[:, :1, 2]
+            stretch, shift, as_target = own.unbind(2)  # the target is the first language
+            cells = cells * (1 + stretch[:, None, 1:]) + shift[:, None, 1:]
+            target = target + as_target[:, :1]
 
         x = torch.cat([target.unsqueeze(1) + mean @ cells, cells], 2)  # the target's row comes first
         layout = Layout.from_cells(torch.cat([present[:, :, :1], present], 2).squeeze(-1))

@@ -9,7 +9,7 @@ from lingpy_cogtran.cognates import CognateSet, Family, Word
 from lingpy_cogtran.learning.corpus import Source
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
 from lingpy_cogtran.methods.cogtran.evidence.examples import MAX_ROWS, Example, encode
-from lingpy_cogtran.methods.cogtran.evidence.sites import Sites
+from lingpy_cogtran.methods.cogtran.evidence.site_table import Alignments, SiteTable
 from lingpy_cogtran.methods.cogtran.training.steps import draw_query
 from lingpy_cogtran.phonology.sound_table import SoundTable
 from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
@@ -81,10 +81,13 @@ def iter_episode(
         training = Family(tuple(sets)).hide(
             target, {cognates.id for cognates in sets} - {s.id for s in asked[:given]}
         )
-        targets, family, count = [target], Sites(training.sets, sound_table), 2 * EXAMPLES
+        targets, family, count = [target], SiteTable(training.sets, Alignments(sound_table)), 2 * EXAMPLES
     else:
         size = len(sets) if rng.random() < 0.7 else _draw_size(min(40, len(sets)), len(sets), rng)
-        targets, family = [target, *rng.choices(languages, k=2)], Sites(sets[:size], sound_table)
+        targets, family = (
+            [target, *rng.choices(languages, k=2)],
+            SiteTable(sets[:size], Alignments(sound_table)),
+        )
         count = EXAMPLES
     for target in dict.fromkeys(targets):
         asked = [cognates for cognates in sets if target in cognates.reflexes and len(cognates.words) > 1]

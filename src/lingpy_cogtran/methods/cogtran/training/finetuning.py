@@ -11,7 +11,7 @@ from tqdm import tqdm
 from lingpy_cogtran.cognates import CognateSet
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
 from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
-from lingpy_cogtran.methods.cogtran.evidence.sites import Sites
+from lingpy_cogtran.methods.cogtran.evidence.site_table import SiteTable
 from lingpy_cogtran.methods.cogtran.network.batches import Batch, iter_shuffled
 from lingpy_cogtran.methods.cogtran.network.transformer import Network
 from lingpy_cogtran.methods.cogtran.training.steps import BATCH_SIZE, EngineTrainer, draw_query
@@ -25,10 +25,10 @@ EMBEDDING_BOOST = 3
 MIN_WORDS = 10
 
 
-def _list_tasks(sites: Sites) -> dict[str, list[CognateSet]]:
+def _list_tasks(table: SiteTable) -> dict[str, list[CognateSet]]:
     """For each language, the sets where its word can be predicted from another."""
     tasks: dict[str, list[CognateSet]] = {}
-    for cognates in sites.sets:
+    for cognates in table.sets:
         for language in cognates.reflexes if len(cognates.reflexes) > 1 else ():
             tasks.setdefault(language, []).append(cognates)
     return tasks
@@ -47,13 +47,13 @@ def plan(words: int, effort: str) -> tuple[int, int]:
 
 def fine_tune(
     pretrained: Network,
-    sites: Sites,
+    table: SiteTable,
     targets: Sequence[str],
     get_correspondences: Callable[[str], Correspondences],
     options: Options,
 ) -> list[Network]:
     """Tuned copies of the network: none if the effort or the data does not warrant any."""
-    tasks = _list_tasks(sites)
+    tasks = _list_tasks(table)
     targets = sorted(set(targets).intersection(tasks))
     copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort)
     device = pretrained.features.weight.device
@@ -71,14 +71,14 @@ def fine_tune(
                 )
                 queries = [draw_query(cognates, language, rng, options.aligned) for cognates in sets]
                 examples += encode(queries, get_correspondences(language))
-        return (batch.to(device) for batch in iter_shuffled(examples, sites.sound_table, BATCH_SIZE, rng))
+        return (batch.to(device) for batch in iter_shuffled(examples, table.sound_table, BATCH_SIZE, rng))
 
     networks = []
     hidden = None if options.progress and steps else True
     with torch.enable_grad(), tqdm(total=copies * steps, desc="learning", leave=False, disable=hidden) as bar:
         for i in range(copies):
             network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
-            network.add_languages(len(sites.languages) + 1)
+            network.add_languages(len(table.languages) + 1)
             trainer = EngineTrainer(network, steps, RATE, boost=EMBEDDING_BOOST)
             while trainer.step < steps:
                 for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
