@@ -1,6 +1,7 @@
 """The options and the error handling that the commands share. Nothing heavy is imported at the top."""
 
 import functools
+import io
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.reading import ROLES, Reading
 from lingpy_cogtran.options import EFFORTS, METHODS, Options
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ def add_dataset(parser: ArgumentParser) -> None:
         "dataset",
         metavar="DATASET",
         help="CLDF metadata or its folder, a cldfbench dataset's ID or module, a LingPy wordlist, "
-        "a wide table, or 'example'",
+        "a wide table or workbook, or 'example'",
     )
     parser.add_argument(
         "--proto",
@@ -33,6 +35,25 @@ def add_dataset(parser: ArgumentParser) -> None:
     add_languages(parser, "--exclude", "leave out these languages")
     parser.add_argument("--loans", action="store_true", help="take forms marked as loans as evidence too")
     parser.add_argument("--coding", help="which cognate judgements to read, where the dataset has several")
+    parser.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook to read")
+    parser.add_argument(
+        "--columns",
+        metavar="NAME=ROLE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help=f"what columns of a wide table hold: {', '.join(ROLES)}",
+    )
+    parser.add_argument(
+        "--profile",
+        metavar="[LANGUAGE=]FILE",
+        action="append",
+        default=[],
+        help="an orthography profile, or a folder of them; may be repeated",
+    )
+    parser.add_argument(
+        "--join-vowels", action="store_true", help="without a profile, read neighbouring vowels as one sound"
+    )
 
 
 def add_languages(parser: ArgumentParser, flag: str, help: str) -> None:
@@ -43,7 +64,8 @@ def get_selection(args: Namespace, one_proto: bool = True) -> "Selection":
     from lingpy_cogtran.formats.load import read_dataset
     from lingpy_cogtran.selection import select
 
-    dataset = read_dataset(args.dataset, coding=args.coding, seed=getattr(args, "seed", 0))
+    reading = Reading.pop_from(vars(args).copy())
+    dataset = read_dataset(args.dataset, args.coding, getattr(args, "seed", 0), reading)
     return select(dataset, args.proto, args.languages, args.exclude, args.loans, one_proto=one_proto)
 
 
@@ -103,6 +125,8 @@ def command(run: Run) -> Run:
 
     @functools.wraps(run)
     def guarded(args: Namespace) -> int:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the IPA's letters
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return run(args) or 0
         except InputError as error:

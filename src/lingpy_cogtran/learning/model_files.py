@@ -11,7 +11,7 @@ from typing import Any
 
 import safetensors
 import safetensors.torch
-from torch import Tensor
+from torch import Tensor, float32
 
 from lingpy_cogtran.errors import InputError
 
@@ -29,17 +29,24 @@ def under_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor
     }
 
 
-def check_destination(path: str | Path) -> None:
+def is_fitted(header: Mapping[str, Any]) -> bool:
+    """A fitted model holds its training sets, and pretrained weights do not."""
+    return "sets" in header.get("record", {})
+
+
+def check_destination(path: str | Path, fitted: bool) -> None:
     """Refuse a path that cannot be written, or where a file of another kind lies."""
     if not Path(path).parent.is_dir():
         raise InputError(f"The folder of {path} does not exist: create it, or choose another path.")
-    if Path(path).exists():
-        try:
-            read_file(path)
-        except InputError as error:
-            raise InputError(
-                f"{path} exists and is no model of ours: move it, or choose another path."
-            ) from error
+    if not Path(path).exists():
+        return
+    mend = "move it, or choose another path."
+    try:
+        header, _ = read_file(path)
+    except InputError as error:
+        raise InputError(f"{path} exists and is no model of ours: {mend}") from error
+    if is_fitted(header) != fitted:
+        raise InputError(f"{path} holds {'pretrained weights' if fitted else 'a fitted model'}: {mend}")
 
 
 def _get_checksum(header: str, tensors: Mapping[str, Tensor]) -> str:
@@ -94,6 +101,8 @@ def read_file(path: str | Path, method: str | None = None) -> tuple[dict[str, An
                 f"{path} has model format {header['version']}: upgrade lingpy-cogtran to read it."
             )
         tensors = {name: file.get_tensor(name).clone() for name in list(file.keys())}
+        if any(tensor.dtype != float32 for tensor in tensors.values()):  # the checksum has only the bytes
+            raise ValueError("a tensor has another type")
         if _get_checksum(file.metadata()[FORMAT], tensors) != file.metadata()["sha256"]:
             raise ValueError("the checksum differs")
     if method not in (None, header["method"]):

@@ -70,7 +70,7 @@ def get_workers() -> tuple[int, int]:
 def pretrain(
     curriculum: Curriculum, output: Path, options: Options, report: Callable[[str], object] = tqdm.write
 ) -> None:
-    model_files.check_destination(output)
+    model_files.check_destination(output, fitted=False)
     progress_file = output.with_name(f"{output.name}.checkpoint")
     run = {"schedule": asdict(curriculum.schedule), "seed": options.seed, "epochs": options.epochs}
 

@@ -14,7 +14,7 @@ SAVED_OPTIONS = ("method", "effort", "seed", "aligned", "epochs")
 
 def save_model(model: Method, path: str | Path, settings: dict[str, str]) -> None:
     """`settings` are the caller's own, and come back from `load_model`."""
-    model_files.check_destination(path)
+    model_files.check_destination(path, fitted=True)
     header, tensors = model.get_state()
     record = {
         "options": {name: getattr(model.options, name) for name in SAVED_OPTIONS},
@@ -31,7 +31,7 @@ def load_model(path: str | Path, device: str | None = None) -> tuple[Method, dic
     header, tensors = model_files.read_file(path)
     with model_files.refusing_damage(path):
         record = header["record"]
-        if "sets" not in record:
+        if not model_files.is_fitted(header):
             raise InputError(f"{path} holds pretrained weights, not a fitted model: pass it as `pretrained`.")
         sets = tuple(CognateSet(id, tuple(map(_to_word, words))) for id, words in record["sets"].items())
         options = Options(device=device, **record["options"])

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tqdm import tqdm
 
 from lingpy_cogtran import __version__
 from lingpy_cogtran.cognates import CognateSet, Query, Sounds, natural_key
 from lingpy_cogtran.formats.load import read_dataset
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.methods.base import Method, create_method
 from lingpy_cogtran.options import Options
 from lingpy_cogtran.output.folder import output_folder
@@ -21,7 +22,11 @@ from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.selection import Selection, select
 from lingpy_cogtran.tasks.guess import Guess
 
-Source = str | Path | Selection
+if TYPE_CHECKING:
+    import lingpy
+    import pycldf
+
+Source: TypeAlias = "str | Path | Selection | lingpy.Wordlist | pycldf.Dataset"
 
 AUTOMATIC = "The cognate sets were detected by a program, not judged by a linguist."
 LEFT_OUT, REPORT = "left-out.tsv", "report.html"
@@ -38,12 +43,12 @@ class Job:
         choice = {name: value for name in names if (value := settings.pop(name, None))}
         for name in {"languages", "exclude"} & set(choice):
             choice[name] = as_list(choice[name])
-        coding = settings.pop("coding", None)
+        coding, reading = settings.pop("coding", None), Reading.pop_from(settings)
         self.options = Options(**settings)
         if not isinstance(source, Selection):
-            dataset = read_dataset(source, coding=coding, seed=self.options.seed)
+            dataset = read_dataset(source, coding, self.options.seed, reading)
             source = select(dataset, one_proto=one_proto, **choice)
-        elif choice or coding:
+        elif choice or coding or reading != DEFAULT_READING:
             raise TypeError("A Selection has its languages and its coding already.")
         self.selection, self.dataset, self.family = source, source.dataset, source.family
         self.sets = {s.id: s for s in sorted(self.family.sets, key=lambda s: natural_key(s.id))}
