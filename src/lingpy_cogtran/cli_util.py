@@ -6,13 +6,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.reading import ROLES, Reading
 from lingpy_cogtran.options import EFFORTS, METHODS, Options
 
 if TYPE_CHECKING:
+    from lingpy_cogtran.dataset import Dataset
     from lingpy_cogtran.selection import Selection
     from lingpy_cogtran.tasks.result import Result
 
@@ -34,6 +35,14 @@ def add_dataset(parser: ArgumentParser) -> None:
     add_languages(parser, "--languages", "use only these daughters")
     add_languages(parser, "--exclude", "leave out these languages")
     parser.add_argument("--loans", action="store_true", help="take forms marked as loans as evidence too")
+    parser.add_argument(
+        "--tree",
+        metavar="FILE",
+        help="a Newick tree of the languages, 'infer' or 'none'; else the dataset's own",
+    )
+    parser.add_argument(
+        "--decisions", metavar="FILE", help="the decisions.tsv of cogtran.edit, to apply first"
+    )
     parser.add_argument("--coding", help="which cognate judgements to read, where the dataset has several")
     parser.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook to read")
     parser.add_argument(
@@ -60,13 +69,25 @@ def add_languages(parser: ArgumentParser, flag: str, help: str) -> None:
     parser.add_argument(flag, metavar="LANGUAGE", nargs="+", action="extend", default=[], help=help)
 
 
-def get_selection(args: Namespace, one_proto: bool = True) -> "Selection":
+def get_dataset(args: Namespace) -> "Dataset":
+    """As it is in its file, before any decisions."""
     from lingpy_cogtran.formats.load import read_dataset
+
+    return read_dataset(
+        args.dataset, args.coding, getattr(args, "seed", 0), Reading.pop_from(vars(args).copy())
+    )
+
+
+def get_choice(args: Namespace) -> dict[str, Any]:
+    """The options for `select`."""
+    return {name: getattr(args, name) for name in ("proto", "languages", "exclude", "loans", "tree")}
+
+
+def get_selection(args: Namespace, one_proto: bool = True) -> "Selection":
+    from lingpy_cogtran.formats.decisions.apply import apply_file
     from lingpy_cogtran.selection import select
 
-    reading = Reading.pop_from(vars(args).copy())
-    dataset = read_dataset(args.dataset, args.coding, getattr(args, "seed", 0), reading)
-    return select(dataset, args.proto, args.languages, args.exclude, args.loans, one_proto=one_proto)
+    return select(apply_file(get_dataset(args), args.decisions), one_proto=one_proto, **get_choice(args))
 
 
 def add_method(parser: ArgumentParser, several: bool = False) -> None:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from lingpy_cogtran import __version__
 from lingpy_cogtran.cognates import CognateSet, Query, Sounds, natural_key
+from lingpy_cogtran.formats.decisions.apply import apply_file
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.methods.base import Method, create_method
@@ -39,17 +40,18 @@ class Job:
 
     def __init__(self, source: Source, one_proto: bool, settings: dict[str, Any]) -> None:
         """`settings` are the commands' options: those of reading, and the fields of `Options`."""
-        names = ("proto", "languages", "exclude", "loans")
+        names = ("proto", "languages", "exclude", "loans", "tree")
         choice = {name: value for name in names if (value := settings.pop(name, None))}
         for name in {"languages", "exclude"} & set(choice):
             choice[name] = as_list(choice[name])
         coding, reading = settings.pop("coding", None), Reading.pop_from(settings)
+        decisions = settings.pop("decisions", None)
         self.options = Options(**settings)
         if not isinstance(source, Selection):
-            dataset = read_dataset(source, coding, self.options.seed, reading)
+            dataset = apply_file(read_dataset(source, coding, self.options.seed, reading), decisions)
             source = select(dataset, one_proto=one_proto, **choice)
-        elif choice or coding or reading != DEFAULT_READING:
-            raise TypeError("A Selection has its languages and its coding already.")
+        elif choice or coding or decisions or reading != DEFAULT_READING:
+            raise TypeError("A Selection has its languages, its coding and its decisions already.")
         self.selection, self.dataset, self.family = source, source.dataset, source.family
         self.sets = {s.id: s for s in sorted(self.family.sets, key=lambda s: natural_key(s.id))}
 
