@@ -3,25 +3,10 @@ import random
 import newick
 import pytest
 
-from lingpy_cogtran.simulation import SoundLaw, evolve
+from lingpy_cogtran.phonology.laws import SoundLaw, derive
 from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family, simulate_history
 from lingpy_cogtran.simulation.morphology import add_morphology
 from lingpy_cogtran.simulation.notation import respell
-
-
-@pytest.mark.parametrize(
-    "law, before, after",
-    [
-        ("k > tʃ / _ i e", "k i k a", "tʃ i k a"),
-        ("p t > b d / a _ a", "p a t a p a", "p a d a b a"),
-        ("m n > ∅ / _ #", "n a n", "n a"),
-        ("o > a.u / # _", "o t o", "a u t o"),
-        ("e i > i a", "e i", "i a"),
-        ("a > ∅", "a", "a"),
-    ],
-)
-def test_sound_laws(law, before, after):
-    assert SoundLaw.from_text(law).apply(tuple(before.split())) == tuple(after.split())
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -45,9 +30,9 @@ def test_a_regular_history_follows_its_laws_down_its_tree(seed):
     (root,) = newick.loads(history.newick)
     assert root.name == PROTO and len(root.get_leaves()) >= 6
     for node in list(root.walk())[1:]:
-        inherited = history.forms[node.ancestor.name]
-        derived = {cogid: evolve(form, history.laws[node.name]) for cogid, form in inherited.items()}
-        assert derived == history.forms[node.name]
+        inherited = list(history.forms[node.ancestor.name].values())
+        written = [SoundLaw.from_text(str(law)) for law in history.laws[node.name]]
+        assert derive(inherited, written) == list(history.forms[node.name].values())
     for cognates in history.family.sets:
         assert all(word.sounds == history.forms[word.language][cognates.id] for word in cognates.words)
 

@@ -3,7 +3,7 @@
 import random
 
 from lingpy_cogtran.cognates import CognateSet, Family, Sounds, Word
-from lingpy_cogtran.phonology.laws import SoundLaw, evolve
+from lingpy_cogtran.phonology.laws import SoundLaw, derive
 
 EXAMPLE_PROTO = "ProtoLake"
 EXAMPLE_LAWS = {
@@ -27,11 +27,13 @@ CONCEPTS = """
 def example_family(seed: int = 0) -> Family:
     """One set per concept, with the proto-form and every reflex. Each seed gives another lexicon."""
     rng = random.Random(seed)
-    laws = {language: [SoundLaw.from_text(law) for law in texts] for language, texts in EXAMPLE_LAWS.items()}
+    concepts = CONCEPTS.split()
+    lexicons = {EXAMPLE_PROTO: [_draw_root(rng) for _ in concepts]}
+    for language, texts in EXAMPLE_LAWS.items():
+        lexicons[language] = derive(lexicons[EXAMPLE_PROTO], map(SoundLaw.from_text, texts))
     sets = []
-    for number, concept in enumerate(CONCEPTS.split(), 1):
-        root = _draw_root(rng)
-        forms = {EXAMPLE_PROTO: root} | {language: evolve(root, laws[language]) for language in laws}
+    for number, concept in enumerate(concepts, 1):
+        forms = {language: lexicon[number - 1] for language, lexicon in lexicons.items()}
         words = (Word(language, form, f"{language}-{concept}", concept) for language, form in forms.items())
         sets.append(CognateSet(str(number), tuple(words)))
     return Family(tuple(sets), "example")

@@ -1,12 +1,14 @@
 """Random families: a lexicon passed down a tree, with sound laws, loss and noise."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from lingpy_cogtran.cognates import CognateSet, Family, Sounds
 from lingpy_cogtran.phonology.laws import SoundLaw
+from lingpy_cogtran.phonology.laws.features import TONE
+from lingpy_cogtran.phonology.laws.interpreter import Alphabet, join_words, split_words
 from lingpy_cogtran.simulation.changes import TONES, draw_law, group_sounds
 from lingpy_cogtran.simulation.morphology import add_morphology
 
@@ -137,31 +139,35 @@ def _attest(lexicon: Sequence[Sounds], leaves: list[_Node], morphology: bool, rn
 
 def _descend(words: list[Sounds], length: float, noise: float, regular: bool, rng: random.Random) -> _Node:
     """One branch: about `length` laws, of which a few spread through part of the lexicon only."""
-    inventory = set(chain.from_iterable(words))
+    alphabet = Alphabet(words)
+    text = join_words(map(alphabet.encode, words))
     laws = []
     for _ in range(round(length)):
-        law = draw_law(inventory, rng)
-        reach = 1 if regular or rng.random() > 0.1 + 2 * noise else rng.random()
-        words = [law.apply(word) if reach == 1 or rng.random() < reach else word for word in words]
-        inventory.update(*law.changes.values())
-        laws.append(law)
-    return _Node(words if regular else _add_noise(words, inventory, noise, rng), laws)
+        laws.append(draw_law(alphabet.codes, rng))
+        changed = laws[-1].compile(alphabet).apply(text)
+        if not regular and rng.random() < 0.1 + 2 * noise:
+            reach, pairs = rng.random(), zip(split_words(changed), split_words(text), strict=True)
+            changed = join_words(new if rng.random() < reach else old for new, old in pairs)
+        text = changed
+    words = list(map(alphabet.decode, split_words(text)))
+    return _Node(words if regular else _add_noise(words, alphabet.codes, noise, rng), laws)
 
 
-def _add_noise(words: list[Sounds], inventory: set[str], noise: float, rng: random.Random) -> list[Sounds]:
+def _add_noise(
+    words: list[Sounds], inventory: Collection[str], noise: float, rng: random.Random
+) -> list[Sounds]:
     """Irregular changes and stray affixes."""
     words = list(words)
     groups = group_sounds(inventory)
-    kinds = [sorted(groups[symbol]) for symbol in "VTC"]
     affix = rng.choice(words)[-rng.randint(1, 3) :]
     for i in rng.sample(range(len(words)), round(noise * len(words))):
         word, place = words[i], rng.randrange(len(words[i]))
-        kin = next((kind for kind in kinds if word[place] in kind), word)
+        kin = next((kind for kind in groups.values() if word[place] in kind), word)
         options = [(*word[:place], rng.choice(kin), *word[place + 1 :])] * 4
         words[i] = rng.choice(
             [*options, word[:place] + word[place + 1 :] or word, word + affix, affix + word]
         )
-    if rng.random() < 0.1 and not groups["T"]:  # one ending gives way to another
+    if rng.random() < 0.1 and not groups[TONE]:  # one ending gives way to another
         last = rng.choice(words)[-1]
         words = [word[:-1] + affix if word[-1] == last else word for word in words]
     return words

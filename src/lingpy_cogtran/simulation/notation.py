@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.phonology.laws import derive
 from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel
 from lingpy_cogtran.simulation.changes import TONES, draw_law
 
@@ -15,8 +16,8 @@ _GLIDES = {"j": "i\u032f", "w": "u\u032f"}
 def respell(words: Sequence[Sounds], rng: random.Random) -> list[Sounds]:
     """The words after a few regular changes, of sound or of notation."""
     inventory = sorted(set(chain.from_iterable(words)))
-    for _ in range(rng.choice([0, 1, 2, 4])):
-        words = list(map(draw_law(inventory, rng).apply, words))
+    if laws := [draw_law(inventory, rng) for _ in range(rng.choice([0, 1, 2, 4]))]:
+        words = derive(words, laws)
     spellings = {tone: rng.choice(TONES) for tone in filter(is_tone, inventory)} if rng.random() < 0.4 else {}
     for sound in rng.sample(inventory, min(len(inventory), rng.choice([0, 0, 1, 3]))):
         if sound.isalpha():
