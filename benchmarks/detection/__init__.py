@@ -1,0 +1,1 @@
+"""Benchmarks of cognate detection, and the training of its networks."""
