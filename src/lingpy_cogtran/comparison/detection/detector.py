@@ -39,7 +39,7 @@ def detect(
     words, judged, weights = sorted(words, key=sort_key), judged or {}, load_weights(path)
     if not words:
         raise InputError(
-            "The forms have no concepts, within which cognates are sought: add a column CONCEPT."
+            "The forms have neither cognate IDs nor concepts to detect them by: add one of these."
         )
     check_detection(Counter(word.concept for word in words))
     numbers = {cogid: number for number, cogid in enumerate(sorted(set(judged.values())))}
