@@ -3,7 +3,7 @@ import random
 import pytest
 
 from lingpy_cogtran.cognates import without_gaps
-from lingpy_cogtran.phonology.alignment import align_words
+from lingpy_cogtran.phonology.alignment import align_words, extend_alignment
 from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel, sound_class
 
 SOUNDS = ["p", "t", "kʰ", "m", "ŋ", "s", "a", "i", "uː", "⁵⁵", "+", "N", "平", "ж"]
@@ -37,6 +37,12 @@ def test_an_alignment_keeps_its_words_and_depends_on_neither_batch_nor_row_order
         assert [without_gaps(row) for row in rows] == cognates
         assert all(set(column) != {"-"} for column in zip(*rows, strict=True))
         assert align_words([cognates[::-1]])[0] == rows[::-1]
+
+
+def test_words_are_added_to_an_alignment_that_stays_as_it_was():
+    odd = words("k a r a -", "k a - - r")
+    extended = words("- k a r a -", "- k a - - r", "s k a r a -", "- g a - - -")
+    assert extend_alignment(odd, words("s k a r a", "g a")) == extended
 
 
 def test_sounds_that_lingpy_lacks_get_a_class():

@@ -20,7 +20,7 @@ from itertools import zip_longest
 import numpy as np
 
 from lingpy_cogtran.cognates import GAP, Sounds
-from lingpy_cogtran.phonology.alignment.profiles import find_columns
+from lingpy_cogtran.phonology.alignment.profiles import find_columns, find_columns_beside
 from lingpy_cogtran.phonology.sound_table import END, GAP_ID, PAD, START, SoundTable
 
 # Sets are aligned in chunks of like size, which need little padding.
@@ -88,6 +88,18 @@ def align_words(sets: Sequence[Sequence[Sounds]]) -> list[list[Sounds]]:
     """The words of each set, with gaps."""
     sound_table = SoundTable()
     return [[sound_table.decode(row[1:-1]) for row in rows] for rows in align(sets, sound_table)]
+
+
+def extend_alignment(rows: Sequence[Sounds], words: Sequence[Sounds]) -> list[Sounds]:
+    """The rows, and below them the words. The rows may gain columns of gaps, and change in no other way."""
+    if not words:
+        return list(rows)
+    sound_table = SoundTable()
+    old, *new = find_columns_beside(sound_table.encode(rows), sound_table.encode(words), sound_table)
+    extended = np.full((len(rows) + len(words), np.concatenate([old, *new]).max() + 1), GAP, object)
+    for row, sounds, columns in zip(extended, [*rows, *words], [old] * len(rows) + new, strict=True):
+        row[columns] = sounds
+    return list(map(tuple, extended))
 
 
 def align_pairs(pairs: Sequence[tuple[Sounds, Sounds]]) -> list[Columns]:

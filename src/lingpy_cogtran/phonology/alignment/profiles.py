@@ -4,7 +4,7 @@ import numpy as np
 
 from lingpy_cogtran.phonology.alignment.matching import match
 from lingpy_cogtran.phonology.alignment.scores import IMPOSSIBLE, RUN, find_kinds, get_vectors
-from lingpy_cogtran.phonology.sound_table import PAD, SoundTable
+from lingpy_cogtran.phonology.sound_table import GAP_ID, PAD, SoundTable
 
 
 def find_columns(words: np.ndarray, sound_table: SoundTable) -> np.ndarray:
@@ -20,6 +20,21 @@ def find_columns(words: np.ndarray, sound_table: SoundTable) -> np.ndarray:
         part = np.s_[: counts[row], row, : longest[row]]  # the sets that have a word in this row
         slots[part] = profiles.add(keys[kinds[part]], queries[kinds[part]], real[part], RUN * row)
     return profiles.get_columns(slots)
+
+
+def find_columns_beside(rows: np.ndarray, words: np.ndarray, sound_table: SoundTable) -> list[np.ndarray]:
+    """Add words to one ready alignment. Give the new column of each old one, then those of each word."""
+    keys, queries = get_vectors()
+    sums = np.zeros((1, rows.shape[1], keys.shape[1]), np.float32)
+    for row in rows:
+        filled = row != GAP_ID
+        sums[0, filled] += keys[find_kinds(row[filled], sound_table)]
+    profiles = _Profiles(sums, np.ones(sums.shape[:2], bool))
+    slots = [profiles.order.copy()]
+    for count, word in enumerate(words, len(rows)):
+        kinds = find_kinds(word[word != PAD], sound_table)[None]
+        slots.append(profiles.add(keys[kinds], queries[kinds], np.ones(kinds.shape, bool), RUN * count))
+    return [profiles.get_columns(each[None]).ravel() for each in slots]
 
 
 class _Profiles:
