@@ -15,18 +15,12 @@ from lingpy_cogtran.options import EFFORTS, METHODS, Options
 if TYPE_CHECKING:
     from lingpy_cogtran.dataset import Dataset
     from lingpy_cogtran.selection import Selection
-    from lingpy_cogtran.tasks.result import Result
 
 Run = Callable[[Namespace], int | None]
 
 
 def add_dataset(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "dataset",
-        metavar="DATASET",
-        help="CLDF metadata or its folder, a cldfbench dataset's ID or module, a LingPy wordlist, "
-        "a wide table or workbook, or 'example'",
-    )
+    add_reading(parser)
     parser.add_argument(
         "--proto",
         metavar="LANGUAGE",
@@ -39,6 +33,15 @@ def add_dataset(parser: ArgumentParser) -> None:
         "--tree",
         metavar="FILE",
         help="a Newick tree of the languages, 'infer' or 'none'; else the dataset's own",
+    )
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "dataset",
+        metavar="DATASET",
+        help="CLDF metadata or its folder, a cldfbench dataset's ID or module, a LingPy wordlist, "
+        "a wide table or workbook, or 'example'",
     )
     parser.add_argument(
         "--decisions", metavar="FILE", help="the decisions.tsv of cogtran.edit, to apply first"
@@ -137,7 +140,7 @@ def print_lines(lines: Iterable[str]) -> None:
         print(line, flush=True)
 
 
-def print_result(result: "Result", folder: Path) -> None:
+def print_result(result: object, folder: Path) -> None:
     print(f"\n{result}\n\nThe results are in {folder}. Start with {folder / 'report.html'}.")
 
 

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from lingpy_cogtran import __version__
 from lingpy_cogtran.cognates import CognateSet, Query, Sounds, natural_key
+from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.decisions.apply import apply_file
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
@@ -59,22 +60,10 @@ class Job:
     def method(self) -> Method:
         return create_method(self.options)
 
-    @contextmanager
-    def open_output(self, output: str | Path | None, names: Sequence[str]) -> Iterator[Path | None]:
-        """A folder for these files and the report, with the list of what was left out; None for no output."""
-        if output is None:
-            yield None
-            return
-        path = self.dataset.path
-        with output_folder(
-            output, [path.parent if self.dataset.is_cldf else path], [*names, REPORT, LEFT_OUT]
-        ) as folder:
-            write_tsv(
-                folder / LEFT_OUT,
-                ["FORM_ID", "REASON"],
-                [(o.form_id, o.reason) for o in self.dataset.omissions],
-            )
-            yield folder
+    def open_output(
+        self, output: str | Path | None, names: Sequence[str]
+    ) -> AbstractContextManager[Path | None]:
+        return open_output(self.dataset, output, names)
 
     def ask(self, cogid: str, target: str, hypotheses: tuple[Sounds, ...] = ()) -> Query:
         return replace(self.sets[cogid].query(target, self.options.aligned), hypotheses=hypotheses)
@@ -115,13 +104,10 @@ class Job:
         return marks + (["automatic cognate set"] if self.dataset.automatic else [])
 
     def name_concept(self, cognates: CognateSet) -> str:
-        """The set's three most frequent concepts."""
-        names = [self.dataset.concepts.get(concept) or concept for concept in cognates.concepts]
-        return "; ".join(names[:3] + ["…"] * (len(names) > 3))
+        return name_concept(self.dataset, cognates)
 
     def name_language(self, language: str) -> str:
-        known = self.dataset.languages.get(language)
-        return (known and known.name) or language
+        return name_language(self.dataset, language)
 
     @property
     def provenance(self) -> str:
@@ -131,6 +117,35 @@ class Job:
         effort = f"{options.epochs:g} epochs" if options.epochs else f"effort {options.effort}"
         settings = f"method {options.method}, {effort}, seed {options.seed}{weights}{aligned}"
         return f"lingpy-cogtran {__version__} ({settings})"
+
+
+@contextmanager
+def open_output(dataset: Dataset, output: str | Path | None, names: Sequence[str]) -> Iterator[Path | None]:
+    """A folder for these files and the report, with the list of what was left out; None for no output."""
+    if output is None:
+        yield None
+        return
+    path = dataset.path
+    with output_folder(
+        output, [path.parent if dataset.is_cldf else path], [*names, REPORT, LEFT_OUT]
+    ) as folder:
+        write_tsv(
+            folder / LEFT_OUT,
+            ["FORM_ID", "REASON"],
+            [(o.form_id, o.reason) for o in dataset.omissions],
+        )
+        yield folder
+
+
+def name_concept(dataset: Dataset, cognates: CognateSet) -> str:
+    """The set's three most frequent concepts."""
+    names = [dataset.concepts.get(concept) or concept for concept in cognates.concepts]
+    return "; ".join(names[:3] + ["…"] * (len(names) > 3))
+
+
+def name_language(dataset: Dataset, language: str) -> str:
+    known = dataset.languages.get(language)
+    return (known and known.name) or language
 
 
 def _release_memory() -> None:

@@ -15,11 +15,11 @@ SCRIPTS = "elements data address filters list evidence entry entries corresponde
 
 
 def write_report(path: Path, report: Report) -> None:
-    path.write_text(build_page(report, encode_report(report)), encoding="utf-8", newline="\n")
+    path.write_text(build_page(report, spell_json(encode_report(report))), encoding="utf-8", newline="\n")
 
 
-def build_page(report: Report, data: Json, live: bool = False) -> str:
-    """The page can load nothing and run only its own script. If it is `live`, it may talk to its server."""
+def build_page(report: Report, data: str, live: bool = False) -> str:
+    """`data` is the report as JSON. The page loads nothing, unless it is `live` and talks to its server."""
     files = [STATIC / "page.css", *(STATIC / f"{name}.js" for name in SCRIPTS.split())]
     files += [file for extension in report.extensions for file in extension.files]
     script = _join(files, ".js") + "start();\n"
@@ -30,7 +30,7 @@ def build_page(report: Report, data: Json, live: bool = False) -> str:
         policy=policy + ("; connect-src 'self'" if live else ""),
         style=_join(files, ".css"),
         script=script,
-        data=spell_json(data).replace("<", "\\u003c"),
+        data=data.replace("<", "\\u003c"),
     )
 
 

@@ -6,32 +6,33 @@ const PRINT_LANGUAGES = 8;
 
 // Each proto-sound with a map from language to reflexes, the commonest first.
 function countReflexes(address) {
-  const given = new Set(data.correspondences.given);
-  const keep = (place) => !address.basis || given.has(place) === (address.basis === "given");
+  const computed = new Map(data.correspondences.computed);
+  const basis = data.correspondences.mixed && address.basis;
+  const keep = (id) => !basis || computed.has(id) === (basis === "computed");
   const unpackCell = (cell) => cell
-    .map(([reflex, places]) => ({ reflex, places: places.filter(keep) }))
-    .filter(({ places }) => places.length)
-    .map((found) => ({ ...found, given: found.places.filter((place) => given.has(place)).length }))
-    .sort((a, b) => b.places.length - a.places.length);
+    .map(([reflex, cogids]) => ({ reflex, cogids: cogids.filter(keep) }))
+    .filter(({ cogids }) => cogids.length)
+    .map((found) => ({ ...found, given: found.cogids.filter((id) => !computed.has(id)).length }))
+    .sort((a, b) => b.cogids.length - a.cogids.length);
   return data.correspondences.rows.map(([sound, cells]) =>
-    [sound, new Map(cells.map(([place, cell]) => [languageAt(place), unpackCell(cell)]))]);
+    [sound, new Map(cells.map(([language, cell]) => [language, unpackCell(cell)]))]);
 }
 
 const nameReflex = (sound, reflex, language) => `${sound} ${reflex} ${language}`;
 
 function drawMatrixCell(sound, language, reflexes, address) {
-  const total = reflexes.reduce((sum, { places }) => sum + places.length, 0);
+  const total = reflexes.reduce((sum, { cogids }) => sum + cogids.length, 0);
   const twoCounts = data.correspondences.mixed && !address.basis;
-  return element("td", {}, reflexes.map(({ reflex, places, given }, rank) => {
+  return element("td", {}, reflexes.map(({ reflex, cogids, given }, rank) => {
     const item = nameReflex(sound, reflex, language);
-    const rare = rank > 0 && places.length < RARE * total;
+    const rare = rank > 0 && cogids.length < RARE * total;
     return element(`button.${rare ? "rare" : ""}`, { "data-item": item },
-      chip(reflex), element("small", {}, twoCounts ? [element("b", {}, given), `+${places.length - given}`] : places.length));
+      chip(reflex), element("small", {}, twoCounts ? [element("b", {}, given), `+${cogids.length - given}`] : cogids.length));
   }));
 }
 
 function drawMatrix(rows, languages, address) {
-  const source = languageAt(data.correspondences.source);
+  const source = data.correspondences.source;
   const filled = rows.filter(([, cells]) => languages.some((language) => cells.get(language)?.length));
   const onclick = (event) => {
     const button = event.target.closest("[data-item]");
@@ -46,15 +47,16 @@ function drawMatrix(rows, languages, address) {
 
 function drawExamples(rows, item = "") {
   const [sound, reflex, ...words] = item.split(" ");
-  const [source, language] = [languageAt(data.correspondences.source), words.join(" ")];
+  const [source, language] = [data.correspondences.source, words.join(" ")];
   const found = new Map(rows).get(sound)?.get(language)?.find((other) => other.reflex === reflex);
   if (!found) return null;
-  const examples = found.places.map(setAt).sort((a, b) => b.words.has(source) - a.words.has(source));
+  const examples = found.cogids.map((id) => sets.get(id)).filter(Boolean);
+  const computed = new Map(data.correspondences.computed);
   return [
     element("button.boxed.close", { id: "close-examples", onclick: () => go({ item: "", page: readAddress().page }) }, "Close"),
     element("h2", {}, `${languageName(source)} `, chip(sound), ` : ${languageName(language)} `, chip(reflex)),
     element("p.hint", {}, examples.length === 1 ? "One set shows this." : `${count(examples.length)} sets show this.`),
-    exampleTable(examples, source, new Map([[source, sound], [language, reflex]])),
+    exampleTable(examples, source, new Map([[source, sound], [language, reflex]]), (set) => computed.get(set.id)),
   ];
 }
 
@@ -81,7 +83,7 @@ function drawCorrespondences(address, whole) {
     table.mixed && menu("basis", "Proto-forms", [["given", "Given only"], ["computed", "Computed only"]], address.basis),
     pages.length > 1 && pages.map(nameRange));
   fill(byId("basis"),
-    `What each language has for each sound of ${languageName(languageAt(table.source))}, and in how many sets. ${table.basis} `,
+    `What each language has for each sound of ${languageName(table.source)}, and in how many sets. ${table.basis} `,
     table.mixed && !address.basis && [element("b", {}, 5), "+2 means five given proto-forms and two computed ones. "],
     "∅ is no sound.", element("span.screen", {}, " Click a sound for its examples."));
   fill(byId("examples"), drawExamples(rows, address.item));

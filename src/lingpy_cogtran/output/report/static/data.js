@@ -6,44 +6,40 @@ let data, colours, languageNames, sets, entries;
 let STAR; // before a reconstructed form
 
 const languageName = (id) => languageNames.get(id) ?? id;
-const languageAt = (place) => data.languages[place][0];
-const setAt = (place) => sets.get(data.sets[place].id);
 
 function unpack(packed) {
   data = packed;
   STAR = data.task === "reconstruct" ? "*" : "";
   colours = new Map(data.colours);
   languageNames = new Map(data.languages);
-  sets = new Map(data.sets.map(({ id, concept, words }) =>
-    [id, { id, concept, words: new Map(words.map(([place, word]) => [languageAt(place), word])), entries: [] }]));
+  sets = new Map(data.sets.map((set) => [set.id, { ...set, words: new Map(set.words), entries: [] }]));
   entries = data.entries.map(unpackEntry);
   for (const entry of entries) entry.set.entries.push(entry);
 }
 
 function unpackSite(site) {
   if (!site) return null;
-  const [label, odds, shown, total, examples = []] = site;
+  const [label, odds, affix, shown, total, examples = []] = site;
   const probability = odds.find(([sounds]) => sounds === label)?.[1] ?? null;
-  return { label, odds, shown, total, examples, probability };
+  return { label, odds, affix, shown, total, examples, probability };
 }
 
-function unpackRow([place, text, labels]) {
+function unpackRow([language, text, ...labels]) {
   const sounds = text.split(" ");
-  return { language: languageAt(place), sounds, word: withoutGaps(sounds).join(" "), labels };
+  return { language, sounds, word: withoutGaps(sounds).join(" "), labels };
 }
 
 function unpackEntry(packed) {
-  const set = setAt(packed.set);
-  const target = languageAt(packed.target);
+  const set = sets.get(packed.set);
   const rows = packed.rows.map(unpackRow);
   const predicted = packed.predicted.split(" ");
   const word = withoutGaps(predicted).join(" ");
-  const own = rows.filter((row) => row.language === target);
+  const own = rows.filter((row) => row.language === packed.target);
   const given = rows[packed.checked] ?? own.find((row) => row.word === word) ?? own[0];
   const sites = packed.siteOf.map((place) => unpackSite(packed.sites[place]));
   return {
     marks: [], facts: [], concept: set.concept, ...packed,
-    set, target, rows, predicted, word, own, given, sites,
+    set, rows, predicted, word, own, given, sites,
     differs: Boolean(given) && given.word !== word,
     probability: packed.answers[0][1],
     isDoubtful: (column) => (sites[column]?.probability ?? 1) < SURE,

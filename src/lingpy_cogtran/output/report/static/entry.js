@@ -75,12 +75,10 @@ function drawHeadline(entry) {
   const word = data.task === "check"
     ? [element("span.ipa.word", {}, spellGiven(entry)), element("small", {}, entry.differs ? "expected " : "as expected: ", prediction)]
     : [element("span.ipa.word", {}, STAR, spell(entry.predicted)), element("small", {}, percent(entry.probability))];
-  return [
-    element("div.headline", {},
-      element("h2", {}, entry.concept ? `‘${entry.concept}’ ` : "", element("small", {}, place)),
-      element("div", {}, word)),
+  return element("div.headline", {},
+    element("h2", {}, entry.concept ? `‘${entry.concept}’ ` : "", element("small", {}, place)),
     element("p.marks", {}, witnesses, entry.marks.map(tag)),
-  ];
+    element("div", {}, word));
 }
 
 function drawAlternatives(entry) {

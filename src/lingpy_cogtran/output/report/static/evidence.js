@@ -7,16 +7,18 @@ const chips = (label) => element("span.chips", {}, label.split(" ").map(chip));
 
 // The words of some sets in the target language and in those sisters that have most of them.
 // `pattern` has the sounds in question for each language, and these are marked.
-function exampleTable(examples, target, pattern) {
+// `computedForm` gives a set's form where the target has no word.
+function exampleTable(examples, target, pattern, computedForm) {
   const mark = (language, word) => {
     const sounds = word.split(" ");
     const wanted = pattern.get(language).split(" ");
     return spell(sounds, (i) => (wanted.includes(sounds[i]) ? "shows" : ""));
   };
   const cell = (set, language) => {
+    const computed = language === target && computedForm(set);
     const star = language === target && STAR;
     if (set.words.has(language)) return [star, mark(language, set.words.get(language))];
-    return star && set.entries.length > 0 && [star, mark(language, set.entries[0].word), tag("computed")];
+    return computed && ["*", mark(language, computed), tag("computed")];
   };
   const present = (language) => examples.filter((set) => set.words.has(language)).length;
   const sisters = [...pattern.keys()].filter((language) => language !== target && present(language));
@@ -58,9 +60,15 @@ function describePattern(pattern) {
 function drawEvidence(entry, column) {
   const site = entry.sites[column];
   if (!site) return element("h3", {}, "No word that the method read has a sound here.");
+  if (site.affix) {
+    return [element("h3", {}, `Column ${column + 1} is taken for an affix`),
+      element("p", {}, "Its sounds do not go back to the proto-form, and count as no evidence.")];
+  }
   const reflex = (row) => row.sounds.find((sound, i) => entry.siteOf[i] === entry.siteOf[column] && sound !== GAP) ?? GAP;
   const used = entry.rows.filter((row) => row.language !== entry.target && !row.labels.includes(NOT_USED));
   const pattern = new Map(used.map((row) => [row.language, reflex(row)]));
+  const examples = site.examples.map((id) => sets.get(id)).filter(Boolean);
+  const computedForm = (set) => STAR && set.entries[0]?.word;
   return [
     element("h3", {}, "Evidence for ", site.label === GAP ? "no sound" : chips(site.label), ` in column ${column + 1}`),
     facts([
@@ -68,8 +76,8 @@ function drawEvidence(entry, column) {
       ["Pattern", describePattern(pattern)],
       ["Support", describeSupport(entry, site)],
     ]),
-    site.examples.length > 0
-      && exampleTable(site.examples.map(setAt), entry.target, new Map([[entry.target, site.label], ...pattern])),
+    examples.length > 0
+      && exampleTable(examples, entry.target, new Map([[entry.target, site.label], ...pattern]), computedForm),
   ];
 }
 

@@ -65,6 +65,19 @@ function drawPages(page, rows) {
     rows.length ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}` : nothing);
 }
 
+function isInPane(row) {
+  const [box, pane] = [row?.getBoundingClientRect(), byId("rows").parentNode.getBoundingClientRect()];
+  return Boolean(box) && box.bottom > pane.top && box.top < pane.bottom + box.height;
+}
+
+// A row that is far off comes to the middle, and one at the edge moves no more than it must.
+function showCurrentRow() {
+  const [row, pane] = [byId("current-row"), byId("rows").parentNode];
+  if (!row || pane.scrollHeight <= pane.clientHeight) return;
+  if (isInPane(row)) row.scrollIntoView({ block: "nearest" });
+  else pane.scrollTop = row.offsetTop - pane.clientHeight / 2;
+}
+
 function drawList(view, address, whole) {
   const sort = getSort(view, address);
   const shown = sortItems(narrow(view, address), sort);
@@ -78,6 +91,7 @@ function drawList(view, address, whole) {
   const page = wanted * PAGE < shown.length ? Math.max(0, wanted) : 0;
   const rows = whole ? shown : shown.slice(page * PAGE, (page + 1) * PAGE);
   const columns = view.columns.filter((column) => column.when?.(view.items) ?? true);
+  const wasInSight = isInPane(byId("current-row"));
   drawFilters(view, address);
   fill(byId("lead"), view.lead);
   fill(byId("rows"),
@@ -85,7 +99,7 @@ function drawList(view, address, whole) {
     element("tbody", {}, rows.map((item) => drawRow(item, columns))));
   drawPages(page, rows);
   if (page !== list.page) byId("rows").parentNode.scrollTop = 0;
-  if (moved) byId("current-row")?.scrollIntoView({ block: "nearest" });
+  if (moved || wasInSight) showCurrentRow();
   list.page = page;
 
   byId("entries").classList.toggle("item-open", Boolean(address.item));

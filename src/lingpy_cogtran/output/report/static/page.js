@@ -69,7 +69,7 @@ function render(whole = false) {
   if (view.items) drawList(view, address, whole);
   if (view.draw) fill(byId("other"), view.draw(address));
   if (section === "correspondences" || (whole && data.correspondences)) drawCorrespondences(address, whole);
-  if (!focused.isConnected && focused.id) byId(focused.id)?.focus({ preventScroll: true });
+  if (document.activeElement === document.body && focused.id) byId(focused.id)?.focus({ preventScroll: true });
 }
 
 const isTyping = (event) => event.target.matches("input:not([type=checkbox]), select, textarea, dialog *");
