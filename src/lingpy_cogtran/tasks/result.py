@@ -55,8 +55,9 @@ class Result(ABC):
         correspondences: CorrespondenceTable | None = None,
         extensions: Sequence[Extension] = (),
     ) -> None:
-        report = self.build_report(task, title, figures, entries, correspondences, extensions)
-        write_report(folder / REPORT, report)
+        """If no correspondences are given, those of the attested words are counted."""
+        table = correspondences or count_in_family(self.job.family, self.job.selection.proto)
+        write_report(folder / REPORT, self.build_report(task, title, figures, entries, table, extensions))
 
     def build_report(
         self,
@@ -87,7 +88,7 @@ class Result(ABC):
             omissions=job.dataset.omissions,
             provenance=job.provenance,
             entries=[self._add_concept(entry) for entry in entries],
-            correspondences=correspondences or count_in_family(job.family, job.selection.proto),
+            correspondences=correspondences,
             extensions=extensions,
         )
 
