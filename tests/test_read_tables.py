@@ -101,9 +101,7 @@ def test_a_wide_table_with_synonyms_gaps_and_notes(read):
     ]
 
 
-@pytest.mark.parametrize(
-    "rows", ["A|B \n p a|f a", "|A|B \n 1|p a|f a", "|A|B \n sun|p a|f a", "A|B \n pa|fa"]
-)
+@pytest.mark.parametrize("rows", ["A|B \n p a|f a", "|A|B \n 1|p a|f a", "A|B \n pa|fa"])
 def test_a_wide_table_needs_no_ids(read, rows):
     assert spell(read(rows)) == {"1": "A: p a, B: f a"}
 
@@ -123,11 +121,11 @@ def test_words_without_segments(read, rows):
     assert spell(read(rows)) == {"1": "A: tʰ aː + k i, B: s a + ŋ i"}
 
 
-def test_the_tokeniser_is_named_and_guesses_no_variants(read):
+def test_splitting_is_announced_and_guesses_no_variants(read):
     dataset = read("ID|DOCULECT|FORM|COGID \n 1|A|pata|1 \n 2|B|fata, fada|1 \n 3|C|hat(a)|1")
     assert spell(dataset) == {"1": "A: p a t a"}
     assert [omission.form_id for omission in dataset.omissions] == ["2", "3"]
-    assert "tokeniser" in dataset.notes[0]
+    assert "read as IPA" in dataset.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +144,7 @@ def test_the_tokeniser_is_named_and_guesses_no_variants(read):
         ("COGID|A| \n 1|p a|f a", "column 3 has no name"),
         ("COGID|A|B \n 1|p a|f a|h a", "line 2: the row has 4 cells"),
         ("COGID|A|B \n 1|p a|f a \n 1|k u|h u", "line 3: the ID '1' is also in line 2"),
-        ("COGID|English|A|B \n 1|water|p a|f a", "column English is not split"),
+        ("COGID|A|B|Vel \n 1|p a|f a|pata", "column Vel is not split"),
         ("COGID|A|B \n 1|p a|" + "a " * 201, "201 sounds, and the limit is 200"),
         ("COGID" + "".join(f"|L{n}" for n in range(5001)), "5,001 languages"),
     ],

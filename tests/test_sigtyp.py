@@ -133,6 +133,17 @@ def test_a_malformed_table_is_named_with_its_line(tmp_path, name, old, new, mess
         read(tmp_path, **{name: TABLES[name].replace(old, new)})
 
 
+def test_an_empty_answer_costs_twice_the_solution_and_extra_rows_nothing(tmp_path, capsys):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "out/data").mkdir(parents=True)
+    read(tmp_path / "data")
+    result = "COGID\tA\tB\tC\n4-1\tp õ\t\t\n4-2\t\t\t\n9-1\tk u\t\t\n"
+    (tmp_path / "out/data/result-0.10.tsv").write_text(result, encoding="utf-8")
+    assert run(tmp_path / "data", "--score", tmp_path / "out") == 0
+    name, distance, normalised, *_ = capsys.readouterr().out.splitlines()[-1].replace("|", " ").split()
+    assert (name, distance, normalised) == ("data", "2.0000", "0.5000")  # A is right, and B four times wrong
+
+
 def test_a_fault_in_one_dataset_leaves_no_output(tmp_path, capsys):
     write_sigtyp(tmp_path / "data/one")
     (write_sigtyp(tmp_path / "data/two") / "training-0.10.tsv").unlink()

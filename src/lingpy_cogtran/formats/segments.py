@@ -1,106 +1,164 @@
-"""The sounds of each entry: from its segments, or where a dataset has none, from LingPy's tokeniser."""
+"""Split into sounds the words that a dataset has not split: by an orthography profile, or else as IPA."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 
-from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Grapheme, Omission
-from lingpy_cogtran.formats.reading import Reading
+from lingpy_cogtran.formats.cells import find_variants, has_syllable, is_no_word, is_split
+from lingpy_cogtran.formats.faults import find_problem
+from lingpy_cogtran.formats.profiles import Profile, read_profiles
+from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import MAX_SOUNDS, check_word
-from lingpy_cogtran.phonology.sounds import clean_sounds, find_unreadable
+from lingpy_cogtran.phonology.segmentation import (
+    UNREADABLE,
+    Piece,
+    cut,
+    is_one_sound,
+    is_syllable,
+    learn_habits,
+)
+from lingpy_cogtran.phonology.sounds import clean_sounds
 
-_ENCLOSED = re.compile(r"/(.*)/|\[(.*)\]")
-_NOT_ONE_WORD = re.compile(r"[,;/~()\[\]{}]")  # variants, optional parts or a comment
-_SAMPLE = 200
+Cutter = Callable[[str], list[Piece]]
+
+_ENCLOSED = re.compile(r"/([^/]*)/|\[([^\[]*)\]|<([^<]*)>|⟨(.*)⟩")
+_VARIANTS = re.compile(r"[,;/~()\[\]{}]|(?<=\S) or (?=\S)")
+_NOT_A_WORD = re.compile(r"^\W*\d|^[^\w'’]*$|^(cf\.|see |same as |id\.$|=\s)|^#\w+[?!]$", re.IGNORECASE)
+_DIACRITIC_ALONE = re.compile(" (?=[\u0300-\u036f]+( |$))")
+_LETTERS_A_SOUND = 3  # on average at most, so that a longer text is past the limit before it is split
+_SAMPLE = 200  # words of a language, which tell whether it is split
 
 
 def add_segments(
-    entries: list[Entry], reading: Reading
+    entries: list[Entry], reading: Reading = DEFAULT_READING
 ) -> tuple[list[Entry], list[str], tuple[Grapheme, ...]]:
-    """The entries with the segments that they lack, and a note if any were made.
-
-    Where only some forms lack segments none are made, as spelling would be mixed with transcription.
-    """
+    """The entries with the segments that they lack, notes on how those were made, and the spellings met."""
+    places = defaultdict(list)
+    for place, entry in enumerate(entries):
+        places[entry.language].append(place)
+    profiles = read_profiles(reading, set(places) - {""})
+    # Where only some forms lack segments, spelling would be mixed with transcription, unless a profile tells.
     from_forms = not any(entry.segments for entry in entries)
-    if from_forms:
-        entries = [entry._replace(segments=entry.form) for entry in entries]
-    words = defaultdict(list)
-    for entry in entries:
-        words[entry.language].append(entry.segments)
-    unsplit = find_unsegmented(words, 1 if from_forms else 2)
-    if not unsplit:
-        return entries, [], ()
-    whose = "The forms" if unsplit == set(words) else f"The forms of {', '.join(sorted(unsplit))}"
-    return (
-        [_tokenise(entry) if entry.language in unsplit else entry for entry in entries],
-        [f"{whose} have no segments, so LingPy's tokeniser split them into sounds."],
-        (),
-    )
+    texts = [e.segments or (e.form if from_forms or e.language in profiles else "") for e in entries]
+    unsplit = find_unsegmented({language: [texts[p] for p in group] for language, group in places.items()})
+    known = _collect_sounds(e for e in entries if e.language not in unsplit) if unsplit else set()
+    entries, graphemes, made = list(entries), [], set()
+    for language in sorted(places):
+        waiting = [
+            p for p in places[language] if texts[p] and (language in unsplit or not entries[p].segments)
+        ]
+        if not waiting and language not in profiles:
+            continue
+        profile = profiles.get(language)
+        cutter = profile.cut if profile else _learn_ipa([texts[p] for p in waiting], known, reading)
+        words = []
+        for place in waiting:
+            entries[place], pieces = _split(entries[place], texts[place], cutter, bool(profile))
+            words.append((entries[place].form, pieces))
+        if any(pieces for _, pieces in words):
+            made.add(language)
+        graphemes += _count_graphemes(language, words, profile)
+    return entries, _describe(made, profiles, set(places)), tuple(graphemes)
 
 
-def find_unsegmented(words: Mapping[str, list[str]], longest_sound: int = 2) -> set[str]:
-    """The languages whose words are not split into sounds, where most sounds have at most so many letters."""
-    samples = {language: sorted(group)[:: 1 + len(group) // _SAMPLE] for language, group in words.items()}
-    plain = {language for language, sample in samples.items() if _is_plain(sample, longest_sound)}
-    if any(len(word.split()) > 1 for language in words if language not in plain for word in words[language]):
-        return plain
-    several = any(_count_letters(word) > 1 for sample in samples.values() for word in sample)
-    return set(words) if plain or several else set()
+def find_unsegmented(words: Mapping[str, list[str]]) -> set[str]:
+    """The languages most of whose words are not split into sounds."""
+    lead = {}  # of the words that are split over those that are not
+    for language, group in words.items():
+        sample = sorted(group)[:: 1 + len(group) // _SAMPLE]
+        lead[language] = sum(is_split(word) - has_syllable(word) for word in sample)
+    some_split = any(count > 0 for count in lead.values())
+    return {language for language, count in lead.items() if count < 0 or (count == 0 and not some_split)}
 
 
-def _is_plain(words: list[str], longest_sound: int) -> bool:
-    """Most words that are too long for one sound have no space, or the spaces part whole words."""
-    sizes = [[_count_letters(part) for part in word.split()] for word in words]
-    long = [size for size in sizes if len(size) > 1 or sum(size) > 2]
-    parts = [letters for size in long for letters in size]
-    return 2 * sum(len(size) == 1 for size in long) > len(long) or 2 * sum(
-        letters > longest_sound for letters in parts
-    ) > len(parts)
+def _collect_sounds(entries: Iterable[Entry]) -> set[str]:
+    tokens = {token for entry in entries for token in entry.segments.split()}
+    return {sound for sound in clean_sounds(tokens) if not is_syllable(sound)}
 
 
-@lru_cache(maxsize=1 << 14)
-def _count_letters(token: str) -> int:
-    """Letters and a tone number, without diacritics and without the spelling before a slash."""
-    token = token.rstrip("/").rpartition("/")[2]
-    letters = sum(unicodedata.category(letter) in ("Ll", "Lu", "Lo") for letter in token)
-    return letters + any(map(str.isdigit, token))
+def _learn_ipa(words: list[str], known: Collection[str], reading: Reading) -> Cutter:
+    whole = (_unwrap(word) for word in words if not _is_spaced(word))
+    return partial(cut, habits=learn_habits(whole, known, reading.join_vowels))
 
 
-def _tokenise(entry: Entry) -> Entry:
-    from lingpy_cogtran.phonology.segmentation import tokenise
+def _is_spaced(word: str) -> bool:
+    """Among whole words, `p a t a` is split already, and `ok ua` is two words."""
+    tokens = word.split()
+    return len(tokens) > 1 and all(is_one_sound(token.rpartition("/")[2]) for token in tokens)
 
-    enclosed = _ENCLOSED.fullmatch(entry.segments)
-    form = (enclosed[1] or enclosed[2] or "") if enclosed else entry.segments
-    if _NOT_ONE_WORD.search(form):
-        return entry._replace(segments="", form=form, problem="it has variants or brackets, and no segments")
-    return entry._replace(segments=tokenise(form))
+
+def _unwrap(word: str) -> str:
+    enclosed = _ENCLOSED.fullmatch(word)
+    return "".join(enclosed.groups("")) if enclosed else word
+
+
+def _split(entry: Entry, text: str, cutter: Cutter, has_profile: bool) -> tuple[Entry, list[Piece]]:
+    if _is_spaced(text) or is_no_word(text):
+        return entry._replace(segments=text), []
+    entry = entry._replace(segments="", form=entry.form or text)
+    word = " ".join(_unwrap(text).split())
+    if len(word) > _LETTERS_A_SOUND * MAX_SOUNDS:
+        check_word(tuple(word), f"Form {entry.id}")
+    pieces = cutter(word)
+    unread = [piece.spelling for piece in pieces if piece.sounds == UNREADABLE]
+    if _VARIANTS.search(word) and (unread or not has_profile):
+        return entry._replace(problem=entry.problem or "it has variants or brackets, and no segments"), []
+    if _NOT_A_WORD.search(word) and (unread or not has_profile):
+        return entry._replace(problem=entry.problem or "it is a number, a date or a remark"), []
+    if unread:
+        cause = "which the profile lacks" if has_profile else "which is no IPA"
+        return entry._replace(problem=entry.problem or f"it has the sign {unread[0]!r}, {cause}"), pieces
+    segments = _DIACRITIC_ALONE.sub("", " ".join(piece.sounds for piece in pieces if piece.sounds))
+    return entry._replace(segments=" ".join(clean_sounds(segments))), pieces
+
+
+def _count_graphemes(
+    language: str, words: list[tuple[str, list[Piece]]], profile: Profile | None
+) -> list[Grapheme]:
+    """The most frequent first. A profile's rows are all there, since they also serve to spell predictions."""
+    counts = Counter(piece for _, pieces in words for piece in pieces)
+    examples = {piece: word for word, pieces in sorted(words, reverse=True) for piece in pieces}
+    if profile:
+        listed = [Piece(*row) for row in profile.listed.items()]
+    else:
+        listed = sorted(piece for piece in counts if piece.sounds != BOUNDARY)
+    return [
+        Grapheme(language, *piece, counts[piece], examples.get(piece, ""), guessed=profile is None)
+        for piece in sorted(listed, key=lambda piece: -counts[piece])
+    ]
+
+
+def _describe(made: set[str], profiles: Collection[str], languages: set[str]) -> list[str]:
+    def name(some: set[str]) -> str:
+        return "The forms" if some == languages else f"The forms of {', '.join(sorted(some))}"
+
+    notes = []
+    if by_profile := made.intersection(profiles):
+        notes.append(f"{name(by_profile)} were split into sounds by the orthography profile.")
+    elif profiles:
+        notes.append("The profile split no form, since those of its languages have segments already.")
+    if as_ipa := made.difference(profiles):
+        notes.append(
+            f"{name(as_ipa)} have no segments, so they were read as IPA. For a practical spelling, "
+            "correct draft-profile.tsv in the output folder, and give it with --profile."
+        )
+    return notes
 
 
 def read_sounds(entries: list[Entry], where: str) -> tuple[dict[str, Sounds], list[Omission]]:
     """The sounds of each form that can be read, and why the others cannot."""
     readable, omissions = {}, []
+    variants = find_variants(entry.segments for entry in entries)
     for entry in entries:
         sounds = clean_sounds(entry.segments)
         if len(sounds) > MAX_SOUNDS:
             check_word(sounds, f"Form {entry.id} in {where}")
-        if problem := entry.problem or _find_problem(entry, sounds):
+        if problem := entry.problem or find_problem(entry, sounds, variants):
             omissions.append(Omission(entry.id, problem))
         else:
             readable[entry.id] = sounds
     return readable, omissions
-
-
-def _find_problem(entry: Entry, sounds: Sounds) -> str | None:
-    if not entry.language:
-        return "it has no language"
-    if not sounds or sounds == ("?",):
-        return "it has no segments"
-    if len(sounds) == 1 and _count_letters(sounds[0]) > 3:
-        return "it is not split into sounds"
-    if "<" in entry.segments and find_unreadable(sounds):
-        return "a segment marks a failed transcription, such as <?>"
-    return None

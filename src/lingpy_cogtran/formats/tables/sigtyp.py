@@ -8,13 +8,14 @@ from pathlib import Path
 
 from lingpy_cogtran.cognates import CognateSet, Family, Query, Sounds
 from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.sheets import names
 from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
-from lingpy_cogtran.formats.tables.wide import NO_LANGUAGE
 from lingpy_cogtran.limits import check_languages, check_word
 from lingpy_cogtran.phonology.sounds import clean_sounds
 
 ID = "COGID"
 ASKED = "?"
+NO_LANGUAGE = frozenset((*names.SET, *names.CONCEPT, *names.REMARK, "id", "no", "nr", "number"))
 
 
 @dataclass(frozen=True)
@@ -116,22 +117,29 @@ def read_training(path: Path, test: Test) -> Family:
     return Family(tuple(cognates for cognates in sets if cognates.words), path.resolve().parent.name)
 
 
-def read_answers(path: Path, test: Test) -> dict[str, Sounds]:
-    """Solutions or results, by row ID. The sounds are not cleaned, since the official scorer cleans none."""
+def read_answers(path: Path, test: Test, submitted: bool = False) -> dict[str, Sounds]:
+    """Solutions or results, by row ID. The sounds are not cleaned, since the official scorer cleans none.
+
+    As for that scorer, a `submitted` table may leave a word empty, and may have more than was asked for.
+    """
     line, languages, rows = _read(path, test.languages, one_word=True)
     _check_known(languages, f"{path}, line {line}", test.languages, test.path)
     targets, words = {row.id: row.query.target for row in test.rows}, {}
     for row in rows:
-        if row.id not in targets:
+        target = targets.get(row.id)
+        if target is None and submitted:
+            continue
+        if target is None:
             raise InputError(
                 f"{row.where}: {test.path} has no row {row.id}. Correct the ID, or remove the row."
             )
-        if list(row.cells) != [target := targets[row.id]]:
+        is_in_place = (target in row.cells or not row.cells) if submitted else list(row.cells) == [target]
+        if not is_in_place:
             raise InputError(
                 f"{row.where}: the test asks for {target}, and the row has "
                 f"{', '.join(row.cells) or 'no word'}. Fill that one cell."
             )
-        words[row.id] = tuple(row.cells[target].split())
+        words[row.id] = tuple(row.cells.get(target, "").split())
         check_word(words[row.id], row.where)
     if missing := [id for id in targets if id not in words]:
         raise InputError(
@@ -144,7 +152,7 @@ def write_answers(path: Path, test: Test, words: Mapping[str, Sounds]) -> None:
     """Shaped like the solutions. The task's scorer reads plain text, so nothing is quoted or guarded."""
     lines = [[ID, *test.languages]]
     for row in test.rows:
-        word = " ".join(words[row.id]) or ASKED  # an empty cell would be no answer
+        word = " ".join(words[row.id])
         lines.append([row.id, *(word if language == row.query.target else "" for language in test.languages)])
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8", newline="")
@@ -159,9 +167,7 @@ def _read(
     if table is None:
         raise InputError(f"{path}, line 1: there is no header. Begin with {ID}, then name each language.")
     lines = io.StringIO(text, newline=None).read().split("\n")
-    id_column = table.find(ID) or ID
-    above = lines[: table.lines[0] - 1] if table.lines else lines
-    line = max(number for number, content in enumerate(above, 1) if id_column in content)
+    line = table.start
     spelling = {fold(language): language for language in known}
     header = [name if name in known else spelling.get(fold(name), name) for name in table.header]
     columns = {place: name for place, name in enumerate(header) if fold(name) not in NO_LANGUAGE}

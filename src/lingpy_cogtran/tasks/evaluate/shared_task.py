@@ -12,6 +12,8 @@ from lingpy_cogtran.options import Options
 from lingpy_cogtran.output.folder import output_folder
 from lingpy_cogtran.output.terminal import format_table
 
+NO_SOUND = "Ø"
+
 
 def submit(
     datasets: Sequence[sigtyp.TaskFiles], options: Options, output: Path
@@ -33,7 +35,8 @@ def submit(
             queries = [row.query for row in test.rows]
             method = create_method(options).fit(family, test.get_targets(family))
             predictions = method.predict(queries)
-            words = {row.id: p.sounds for row, p in zip(test.rows, predictions, strict=True)}
+            # A row with no prediction gets a sign, as an empty cell would cost more.
+            words = {r.id: p.sounds or (sigtyp.ASKED,) for r, p in zip(test.rows, predictions, strict=True)}
             sigtyp.write_answers(folder / tables.result, test, words)
             notes += [f"Warning on {tables.name}: {caveat}" for caveat in method.get_caveats()]
             if solutions:
@@ -45,7 +48,7 @@ def submit(
 
 def score_submission(tables: sigtyp.TaskFiles, submission: Path) -> Scores:
     test = sigtyp.read_test(tables.test)
-    words = sigtyp.read_answers(submission / tables.result, test)
+    words = sigtyp.read_answers(submission / tables.result, test, submitted=True)
     return _score(test, words, sigtyp.read_answers(tables.solutions, test))
 
 
@@ -60,4 +63,10 @@ def _read_solutions(tables: sigtyp.TaskFiles, test: sigtyp.Test) -> dict[str, So
 
 
 def _score(test: sigtyp.Test, words: Mapping[str, Sounds], solutions: Mapping[str, Sounds]) -> Scores:
-    return score_sigtyp([Answer(r.id, r.query.target, solutions[r.id], (words[r.id],)) for r in test.rows])
+    """The official scorer counts an empty answer as wrong sounds, twice as many as the solution has."""
+    answers = []
+    for row in test.rows:
+        solution = solutions[row.id]
+        word = words[row.id] or (NO_SOUND,) * (2 * len(solution))
+        answers.append(Answer(row.id, row.query.target, solution, (word,)))
+    return score_sigtyp(answers)

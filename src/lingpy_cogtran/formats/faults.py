@@ -1,0 +1,37 @@
+"""Why a form's segments cannot be read for certain."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.formats.cells import is_no_word, is_remark
+from lingpy_cogtran.judgements import Entry
+from lingpy_cogtran.phonology.segmentation import is_syllable
+
+
+def find_problem(entry: Entry, sounds: Sounds, variants: set[str]) -> str | None:
+    if not entry.language:
+        return "it has no language"
+    if not sounds or is_no_word(entry.segments):
+        return "it has no segments"
+    if entry.segments in variants:
+        return "it has two variants with a slash between them"
+    if any(map(is_remark, re.findall(r"\(\S+\)", entry.segments) if "(" in entry.segments else ())):
+        return "it has a remark among its sounds"
+    if len(sounds) == 1 and is_syllable(sounds[0]):
+        return "it is not split into sounds"
+    return next(filter(None, map(find_fault, sounds)), None)
+
+
+@lru_cache(maxsize=1 << 14)
+def find_fault(sound: str) -> str | None:
+    """Why a segment is no sound, if it is none."""
+    if sound[0] == "<" and sound[-1] == ">":
+        return "a segment marks a failed transcription, such as <?>"
+    if "?" in sound or "\ufffd" in sound:
+        return "a segment is unknown or damaged, such as ? (a glottal stop is ʔ)"
+    if "," in sound or ";" in sound:
+        return "it has several words"
+    letters = sum(unicodedata.category(letter) in ("Ll", "Lu", "Lo") for letter in sound)
+    return "it is not split into sounds" if letters > 3 and is_syllable(sound) else None
