@@ -1,5 +1,6 @@
 import json
 import pickle
+import unicodedata
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import safetensors.torch
 import torch
 from sklearn.svm import SVC
 
+import lingpy_cogtran
 from lingpy_cogtran import InputError, TransformerReconstructor
 from lingpy_cogtran.learning.model_files import FORMAT
 from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
@@ -99,11 +101,114 @@ def test_aligned_keeps_the_given_gaps_and_learns_from_the_given_alignments():
         gaps = ["-"] * (10 - len(row[3]))
         row.append(gaps + row[3] if row[0] == "East" else row[3] + gaps)
     reconstructor = fit(rows, aligned=True)
-    assert reconstructor.model.sites.grid.shape != fit(rows).model.sites.grid.shape
+    assert {len(w.alignment) for s in reconstructor.model.family.sets for w in s.words} == {10}
     words = [[*"kafo------"], [*"------kabo"]]
     assert reconstructor.predict(words, ["North", "East"], desegment=False) == [*"kapo------"]
-    with pytest.raises(InputError, match="differ in length"):
-        reconstructor.predict([[*"kipo"], [*"kibo-"]], ["West", "East"])
+    assert reconstructor.predict(WORDS, LANGUAGES) == ANSWER  # plain words are aligned as ever
+
+
+@pytest.mark.parametrize(
+    "func, given",
+    [
+        (partial(transform_alignment, align=False), True),
+        (lambda *rows, training: transform_alignment(*rows, align=False, training=training), True),
+        (partial(transform_alignment, position=True, prosody=True), False),
+    ],
+)
+def test_a_func_that_does_not_align_keeps_the_given_alignment(func, given):
+    reconstructor = TransformerReconstructor(get_rows(20), PROTO, effort="fast")
+    reconstructor.fit(func=func)
+    sites = reconstructor.predict_ranked([[*"kafo--"], [*"--kabo"]], ["North", "East"]).sites
+    assert len(sites) == (6 if given else 4)
+
+
+def get_learned(reconstructor):
+    return {s.id: sorted(s.reflexes) for s in reconstructor.model.family.sets}
+
+
+def test_sets_and_languages_that_a_script_holds_out_are_not_learned():
+    class HoldingOut(TransformerReconstructor):
+        def iter_sequences(self, aligned=False):
+            return (item for item in super().iter_sequences(aligned) if item[0] > 5)
+
+    everything = get_learned(fit(get_rows(20)))
+    overriding = HoldingOut(get_rows(20), PROTO, effort="fast")
+    overriding.fit()
+    assert get_learned(overriding) == {id: row for id, row in everything.items() if int(id) > 5}
+
+    pruned = TransformerReconstructor(get_rows(20), PROTO, effort="fast")
+    del pruned.etd["cogids"][1]
+    pruned.etd["cogids"][2][pruned.tgtidx] = 0
+    pruned.languages = ["East", "North"]
+    pruned.fit()
+    expected = {str(id): ["East", "North", PROTO] for id in range(3, 21)} | {"2": ["East", "North"]}
+    assert get_learned(pruned) == expected
+    assert list(pruned.predict_ranked(WORDS, LANGUAGES).query.words) == ["East", "North"]
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda word: [unicodedata.normalize("NFD", sound.replace("i", "ĩ")) for sound in word],
+        lambda word: [{"p": "(p)", "k": "*k"}.get(sound, sound) for sound in word],
+        lambda word: [f"*{word[0]}", *word[1:]],
+        lambda word: [*word[:-1], f"({word[-1]})"],  # the vowels are then written in two ways
+    ],
+)
+def test_predictions_are_spelled_as_the_wordlist_spells(respell, tmp_path):
+    rows = get_rows()
+    for row in rows.values():
+        if row[0] == PROTO:
+            row[3] = respell(row[3])
+    reconstructor = fit(rows)
+    assert reconstructor.predict(WORDS, LANGUAGES) == respell(ANSWER)
+    assert reconstructor.predict(WORDS[:2], LANGUAGES[:2], desegment=False) == respell(ANSWER)
+    reconstructor.save(tmp_path / "model")
+    assert TransformerReconstructor.load(tmp_path / "model").predict(WORDS, LANGUAGES) == respell(ANSWER)
+
+
+def test_unsplit_words_are_split(fitted):
+    expected = fitted.predict_ranked(WORDS, LANGUAGES)
+    assert fitted.predict_ranked(["tʃifo", ["kibo"], "ʔipau"], LANGUAGES) == expected
+
+
+@pytest.mark.parametrize(
+    "header, north, ending, keywords",
+    [
+        ("FORM\tTOKENS\tCOGIDS", "fata\tf a+ t a\t1 2", "pata\tp a + t a\t1 2", {}),
+        ("TOKENS\tCOGID", "f a + t a\t1", "p a + t a\t1", {}),
+        ("FORM\tTOKENS\tCOGID", "fata\tf a + t a\tsun-3", "pata\tp a + t a\tsun-3", {"ref": "cogid"}),
+        (
+            "FORM\tTOKENS\tCOGID",
+            "fata\tf a + t a\t1\t",
+            "pata\tp a + t a\t1\t",
+            {"ref": "cogid", "fuzzy": False},
+        ),
+    ],
+    ids=["glued boundary", "no forms", "text as ID", "trailing tab"],
+)
+def test_a_file_that_lingpy_refuses_is_read_as_the_commands_read_it(
+    header, north, ending, keywords, tmp_path
+):
+    lines = [f"ID\tDOCULECT\tCONCEPT\t{header}", f"4\tNorth\tsun\t{north}", f"7\t{PROTO}\tsun\t{ending}"]
+    (path := tmp_path / "words.tsv").write_text("\n".join(lines), encoding="utf-8")
+    reconstructor = fit(path, **keywords)
+    assert list(reconstructor[4, "tokens"]) == ["f", "a", "+", "t", "a"]
+    assert {tuple(sorted(s.reflexes)) for s in reconstructor.model.family.sets} == {("North", PROTO)}
+    assert len(list(reconstructor.iter_sequences())) == (2 if "COGIDS" in header else 1)
+
+
+def test_the_import_is_the_only_change():
+    assert lingpy_cogtran.PatternReconstructor is TransformerReconstructor
+
+
+def test_a_language_in_no_set_is_known_after_loading(tmp_path):
+    rows = get_rows(20)
+    rows[len(rows)] = ["Hill", "sun", "kipo", [*"kipo"], [0]]
+    (reconstructor := fit(rows)).save(tmp_path / "model")
+    loaded = TransformerReconstructor.load(tmp_path / "model")
+    assert loaded.languages == reconstructor.languages
+    assert loaded.predict(["k i p o"], ["Hill"]) == reconstructor.predict(["k i p o"], ["Hill"])
 
 
 def test_batches_agree_with_single_calls(fitted):
