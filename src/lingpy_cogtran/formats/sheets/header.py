@@ -1,7 +1,7 @@
 """Find the header of a wide table: under a title, over two rows, or down the first column."""
 
 from collections.abc import Collection
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 
 from lingpy_cogtran.formats.cells import is_split
 from lingpy_cogtran.formats.entries import is_proto_name
@@ -68,11 +68,10 @@ def _join_headings(rows: Rows, start: int) -> tuple[int, list[str] | None]:
         return start, None
     pairs = list(zip_longest(rows[start].cells, rows[start + 1].cells, fillvalue=""))
     if _are_subheadings(rows[start + 1].cells):  # `Arun` over `form` and `cognate`
-        spread = accumulate([upper for upper, _ in pairs], lambda left, upper: upper or left)
-        joined = [
-            f"{left} {lower}".strip() if lower not in ("", upper) else upper
-            for left, (upper, lower) in zip(spread, pairs, strict=True)
-        ]
+        joined, language = [], ""
+        for upper, lower in pairs:
+            language = upper or language
+            joined.append(upper if lower in ("", upper) else f"{language} {lower}")
         return start + 1, [" ".join(name.split()) for name in joined]
     keys_merged = all(lower in ("", upper) for upper, lower in pairs if names.is_key(upper))
     groups = [upper for upper, lower in pairs if lower not in ("", upper)]
