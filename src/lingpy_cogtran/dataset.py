@@ -59,7 +59,8 @@ class Record(NamedTuple):
     form: str  # unsegmented
     cells: Mapping[str, str]  # by column, as they were typed
     judgement: str = ""  # its cognate IDs, as they were typed
-    loan: bool = False
+    loan: bool = False  # by its columns
+    doubtful: bool = False
 
 
 class EarlierForm(NamedTuple):
@@ -78,6 +79,8 @@ class Original:
     computed: Mapping[str, EarlierForm] = field(default_factory=dict)  # by form ID
     adopted: frozenset[str] = frozenset()  # computed forms that a linguist has made their own
     coding: str = ""  # the name of the one in use: a column's, where the judgements stand in a column
+    kind: tuple[str, str] | None = None  # its method and label, where they stand in a CognateTable
+    links: Mapping[str, int | None] = field(default_factory=dict)  # that table's rows in use -> morpheme
     titles: tuple[str, ...] = ()  # the lines above the header
     comments: Mapping[str, list[str]] = field(default_factory=dict)  # by the form below; "" for the last
     cldf: Any = None  # the `CldfSource`, if it is CLDF

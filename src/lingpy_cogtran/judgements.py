@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from lingpy_cogtran.cognates import Sounds
-from lingpy_cogtran.dataset import Omission
+from lingpy_cogtran.dataset import Omission, Place
+
+
+class Origin(IntEnum):
+    GIVEN = 0
+    COMPUTED = 1  # by an earlier run, and so no evidence
+    ADOPTED = 2  # computed, and then accepted or corrected by a linguist
 
 
 class Entry(NamedTuple):
@@ -20,6 +27,7 @@ class Entry(NamedTuple):
     doubtful: bool = False
     problem: str = ""  # why it must be left out
     cells: Mapping[str, str] = {}  # its row as it was typed, which the writers keep
+    origin: Origin = Origin.GIVEN
 
 
 class Judgement(NamedTuple):
@@ -45,3 +53,7 @@ class Coding:
     literal_ids: bool = False  # every ID names a set, whatever it looks like
     omissions: list[Omission] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    proposed: dict[Place, str] = field(default_factory=dict)  # the sets that detection chose
+    written: dict[str, str] = field(default_factory=dict)  # each form's IDs as typed, readable or not
+    kind: tuple[str, str] | None = None  # in a CognateTable, the detection method and the label
+    rows: dict[str, int | None] = field(default_factory=dict)  # that table's rows by ID, and their morphemes

@@ -9,46 +9,24 @@ from lingpy_cogtran.judgements import Coding
 
 NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan", "#n/a", "#ref!", "#value!"})
 MISCOUNTED = "its cognate IDs and its morphemes differ in number"
-_FALSE = NOTHING | {"0", "false", "no", "n", "f"}
+PROTO_COLUMNS = (
+    "Is_Proto",
+    "Proto",
+    "Proto_Language",
+    "Is_Proto_Language",
+    "Reconstructed",
+    "Is_Reconstructed",
+)
 _PROTO = re.compile(
     r"(?<![^\W\d_])(?i:(?:pre)?proto)(?![^\W\d_])"  # a word of its own: Proto-Panoan, Proto Polynesian
     r"|(?:^p|P)roto(?=[A-Z])"  # ProtoBai
-    r"|^(?:pre)?proto[a-z]{3}|^PROTO[A-Z]{3}|^Proto[a-z]{6}"  # run together, and longer than Proton(ese)
+    r"|^(?:pre)?proto(?!n$)\w|^(?:PRE)?PROTO(?!N$)\w|^Proto[a-z]{6}"  # run together, but not Proton(ese)
+    r"|^[*∗]\s*\w"  # *PV
 )
 
 
 # By name, the default first. Each is read when it is chosen, given the sounds of the readable forms.
 Codings = dict[str, Callable[[dict[str, Sounds]], Coding]]
-
-
-def is_true(cell: str) -> bool:
-    return cell.lower() not in _FALSE
-
-
-def get_flags(table: Table, *names: str) -> list[bool]:
-    """Which rows are marked in any of these columns. A column of numbered groups marks nothing."""
-    flags = [False] * len(table.rows)
-    for name in filter(table.find, names):
-        cells = table.get(name)
-        if not any(cell.isdecimal() and cell not in "01" for cell in set(cells)):
-            flags = [flag or is_true(cell) for flag, cell in zip(flags, cells, strict=True)]
-    return flags
-
-
-def get_loans(table: Table) -> list[bool]:
-    return get_flags(table, "Loan", "Borrowing", "Borrowed")
-
-
-def get_doubts(table: Table) -> list[bool]:
-    return get_flags(table, "Doubt", "Uncertain_Cognacy")
-
-
-def drop_computed(table: Table) -> tuple[Table, list[str]]:
-    """The table without what an earlier run computed, which is no evidence, and a note if there was any."""
-    marked = get_flags(table, "Computed")
-    if not any(marked):
-        return table, []
-    return table.without(marked), [f"Forms marked as computed, and so not read: {sum(marked):,}."]
 
 
 def is_proto_name(name: str, id: str = "") -> bool:

@@ -1,36 +1,50 @@
 """Find out what DATASET is, and read it."""
 
+import os
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
-from lingpy_cogtran.formats.table import read_text
 from lingpy_cogtran.formats.tables.wide import read_wide
-from lingpy_cogtran.formats.tables.wordlist import parse_wordlist, read_wordlist
+from lingpy_cogtran.formats.tables.wordlist import parse_wordlist, read_wordlist, tabulate
+from lingpy_cogtran.formats.text import read_text
 from lingpy_cogtran.formats.workbook import is_workbook, read_sheet
+from lingpy_cogtran.garbage_collection import uncollected
 
 EXAMPLE = Path(__file__).parent.parent / "example"
+FORMS = "forms.csv"  # which is CLDF even without metadata
 
 
+@uncollected()
 def read_dataset(
-    spec: str | Path,
+    spec: Any,
     coding: str | None = None,
     seed: int = 0,
     reading: Reading = DEFAULT_READING,
+    detect: bool = True,
 ) -> Dataset:
     """Read CLDF (metadata, a folder, a cldfbench ID or module), a wordlist, a wide table or `example`.
 
-    `coding` names the cognate judgements where there are several. `seed` is for detecting missing ones.
+    `spec` may also be a `lingpy.Wordlist` or a `pycldf.Dataset`. `coding` names the cognate judgements where
+    there are several. `seed` is for detecting missing ones; without `detect`, there are then no sets.
     """
+    reading = replace(reading, detect=detect and reading.detect)
+    if not isinstance(spec, str | os.PathLike):
+        return _read_object(spec, coding, seed, reading)
     path = _locate(spec)
     if reading.sheet and not is_workbook(path):
         raise InputError(f"{path} is no workbook, and has no sheets: leave out --sheet.")
-    if path.suffix.lower() == ".json":
+    is_metadata_free = path.name == FORMS and Path(spec).expanduser().is_dir()
+    if path.suffix.lower() == ".json" or is_metadata_free:
         from lingpy_cogtran.formats.cldf.reader import read_cldf
+        from lingpy_cogtran.formats.cldf.source import CldfSource
 
         _refuse_columns(reading, path)
-        return read_cldf(path, coding, seed, reading)
+        source = CldfSource.from_data(path) if is_metadata_free else CldfSource.from_metadata(path)
+        return read_cldf(source, coding, seed, reading)
     if path.suffix.lower() == ".numbers":
         raise InputError(f"{path} is a Numbers workbook: export it as XLSX or CSV.")
     text = read_sheet(path, reading.sheet) if is_workbook(path) else read_text(path)
@@ -40,12 +54,29 @@ def read_dataset(
     return read_wide(path, coding, seed, reading, text)
 
 
+def _read_object(spec: Any, coding: str | None, seed: int, reading: Reading) -> Dataset:
+    """A library's object is told by its attributes, since importing LingPy is slow."""
+    if hasattr(spec, "tablegroup"):
+        from lingpy_cogtran.formats.cldf.reader import read_cldf
+        from lingpy_cogtran.formats.cldf.source import CldfSource
+
+        return read_cldf(CldfSource.from_pycldf(spec), coding, seed, reading)
+    if hasattr(spec, "iter_rows") and hasattr(spec, "header"):
+        path = Path(str(spec.filename or ""))
+        return read_wordlist(
+            tabulate(spec), path if path.is_file() else Path("Wordlist"), coding, seed, reading
+        )
+    raise InputError(
+        f"A {type(spec).__name__} is no dataset: give a path, a lingpy.Wordlist or a pycldf.Dataset."
+    )
+
+
 def _refuse_columns(reading: Reading, path: Path) -> None:
     if reading.columns:
         raise InputError(f"{path} has a row for each form, and --columns is for wide tables: leave it out.")
 
 
-def _locate(spec: str | Path) -> Path:
+def _locate(spec: str | os.PathLike) -> Path:
     if "://" in str(spec):
         raise InputError(f"{spec} is a URL, and nothing is downloaded: fetch it and give its folder.")
     path = Path(spec).expanduser()
@@ -74,7 +105,8 @@ def _describes_forms(path: Path) -> bool:
 
 
 def _find_metadata(folder: Path) -> Path:
-    found = _list_metadata(folder)
+    """The metadata of the folder's one wordlist, or its `forms.csv` if there is none."""
+    found = _list_metadata(folder) or [*folder.glob(FORMS), *folder.glob(f"cldf/{FORMS}")][:1]
     if not found:
         raise InputError(f"{folder} holds no CLDF wordlist: give the file that has the words.")
     if len(found) > 1:
@@ -85,9 +117,7 @@ def _find_metadata(folder: Path) -> Path:
 
 def _find_owner(path: Path) -> Path | None:
     """The metadata beside a `forms.csv`, which alone lacks the judgements and the languages."""
-    found = [
-        other for other in path.parent.glob("*.json") if path.name == "forms.csv" and _describes_forms(other)
-    ]
+    found = [other for other in path.parent.glob("*.json") if path.name == FORMS and _describes_forms(other)]
     return found[0] if len(found) == 1 else None
 
 

@@ -18,6 +18,7 @@ class Reading:
     columns: Mapping[str, str] | Sequence[str] = ()  # the role of a column, by its name
     profile: str | Path | Mapping[str, str | Path] | Sequence[str | Path] = ()  # for all, or by language
     join_vowels: bool = False  # without a profile, neighbouring vowels are one sound
+    detect: bool = True  # find cognate sets where the dataset has no judgements
 
     @classmethod
     def pop_from(cls, settings: dict[str, Any]) -> "Reading":

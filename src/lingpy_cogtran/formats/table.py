@@ -51,7 +51,7 @@ class Table:
         names: dict[int, str] = {}
         for place, name in enumerate(self.header):
             if name or any(row[place] for row in self.rows):
-                names[place] = find_free_name(name or f"COLUMN_{place + 1}", names.values().__contains__)
+                names[place] = find_free_name(name or f"COLUMN_{place + 1}", lambda n: n in names.values())
         if len(names) == len(self.header):
             return [dict(zip(names.values(), row, strict=True)) for row in rows]
         return [{name: row[place] for place, name in names.items()} for row in rows]
@@ -119,7 +119,7 @@ def make_table(name: str, rows: Rows, start: int = 0, header: list[str] | None =
     width = len(header)
     for row in rows[start + 1 :]:
         if is_comment(row.cells, width):
-            table.comments[row.line] = " ".join(filter(None, row.cells))
+            table.comments[row.line] = "\t".join(row.cells).rstrip()
         elif row.cells != heading.cells:
             if len(row.cells) != width:
                 row = _fit(row, width, name)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Dataset
-from lingpy_cogtran.formats.entries import is_true
+from lingpy_cogtran.formats.flags import read_flag
 from lingpy_cogtran.output.aligned import AlignedPrediction
 from lingpy_cogtran.output.cldf_tables import CldfTables
 from lingpy_cogtran.output.computed import ComputedForms, spell_fuzzy
@@ -25,7 +25,7 @@ def write_cldf(folder: Path, dataset: Dataset, computed: ComputedForms) -> None:
     if "CognateTable" not in tables.schema:
         tables.add_table("CognateTable")
     for rows in map(tables.get_rows, ("FormTable", "CognateTable")):  # an earlier run's give way
-        rows[:] = [row for row in rows if not is_true(row.get(MARK, ""))]
+        rows[:] = [row for row in rows if not read_flag(row.get(MARK, ""))]
     _Additions(tables, dataset, computed).add_all()
     for component in ("FormTable", "CognateTable"):
         column = tables.get_column(component, MARK, True)

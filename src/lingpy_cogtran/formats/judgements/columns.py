@@ -11,7 +11,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.entries import MISCOUNTED, NOTHING, Codings
 from lingpy_cogtran.formats.table import Table, fold
 from lingpy_cogtran.judgements import Coding, Entry, Judgement
-from lingpy_cogtran.phonology.sounds import clean_alignment, split_morphemes
+from lingpy_cogtran.phonology.sounds import clean_alignment, end_morphemes_at_tones, split_morphemes
 
 # Names of columns without case and punctuation, in the order of preference.
 _PARTIAL = ("cogids", "partialcog.*", "partialids")
@@ -25,22 +25,46 @@ _WHOLE = (
     "simplecognate",
     "cog",
 )
-_OTHER = ("(cross|root|strict|loose)ids?",)
+_OTHER = ("(cross|root|strict|loose)ids?", "sourcecogids?")
 _AUTOMATIC = ("(auto|autocog|lexstat|sca|edit|turchin|infomap)ids?",)
 _SEPARATOR = re.compile(r"\s*[,;]\s*")
 _FORMATTED_NUMBER = re.compile(r"-?[0-9]{1,3}([,.\s][0-9]{3})+|-?[0-9.,]+[eE]\+[0-9]+")
-_SPREADSHEET_NUMBER = re.compile(r"(-?[0-9]+)\.0+")
+_SPREADSHEET_NUMBER = re.compile(r"^(-?[0-9]+)\.0+$")
+_BRACKETED = re.compile(r"(?<![^\s,;])(?:\(([^()]+)\)|\[([^\[\]]+)\])(?![^\s,;])")
+_BRACKETED_QUERY = re.compile(r"\s*\(\?\)")
+_LEADING_QUERY = re.compile(r"(?<![^\s,;])\?([^\s,;?]+)")
 
 
-def find_column_codings(table: Table, entries: list[Entry]) -> Codings:
+def find_column_codings(table: Table, entries: list[Entry], slices_count_morphemes: bool = False) -> Codings:
     """The columns that hold judgements: partial ones first, automatic ones last."""
     patterns = (*_PARTIAL, *_WHOLE, *_OTHER, *_AUTOMATIC)
     names = [name for p in patterns for name in sorted(table.header) if re.fullmatch(p, fold(name))]
-    return {
-        name: partial(read_column, name, entries, table.get(name), table.get("Alignment"))
-        for name in names
-        if {cell.lower() for cell in table.get(name)} - NOTHING - {"0"}
-    }
+    codings: Codings = {}
+    for name in names:
+        cells = table.get(name)
+        given = {cell.lower() for cell, entry in zip(cells, entries, strict=True) if not entry.origin}
+        if not given - NOTHING - {"0"}:
+            continue
+        if fold(name) == "cognatesetid" and any(table.get("Segment_Slice")):
+            codings[name] = partial(_read_slices, name, entries, table, slices_count_morphemes)
+        else:
+            proposals = table.get(f"PROPOSED_{name}")
+            codings[name] = partial(
+                read_column, name, entries, cells, table.get("Alignment"), proposals=proposals
+            )
+    return codings
+
+
+def _read_slices(
+    name: str, entries: list[Entry], table: Table, count_morphemes: bool, sounds: dict[str, Sounds]
+) -> Coding:
+    from lingpy_cogtran.formats.judgements.parts import Link, Segments, add_links
+
+    rows = zip(entries, table.get(name), table.get("Segment_Slice"), table.get("Alignment"), strict=True)
+    links = [Link(e.id, e.id, cogid, part, alignment, False) for e, cogid, part, alignment in rows if cogid]
+    coding = Coding(f"the column {name}")
+    add_links(coding, links, Segments({e.id: e.segments for e in entries}, count_morphemes), sounds)
+    return coding
 
 
 def read_column(
@@ -50,16 +74,16 @@ def read_column(
     alignments: Sequence[str],
     sounds: dict[str, Sounds],
     by_morpheme: bool | None = None,
+    proposals: Sequence[str] = (),
 ) -> Coding:
-    rows = [
-        row
-        for row in zip(entries, cells, alignments, strict=True)
-        if row[0].id in sounds and row[1].lower() not in NOTHING
-    ]
+    """Where a form's IDs show that its tones end morphemes, its `sounds` get those boundaries."""
+    filled = [row for row in zip(entries, cells, alignments, strict=True) if row[1].lower() not in NOTHING]
+    rows = [row for row in filled if row[0].id in sounds]
     if by_morpheme is None:
         by_morpheme = _is_partial(name, [cell for _, cell, _ in rows])
     automatic = any(re.fullmatch(pattern, fold(name)) for pattern in _AUTOMATIC)
     coding = Coding(f"the column {name}", partial=by_morpheme, automatic=automatic)
+    coding.written = {entry.id: _SPREADSHEET_NUMBER.sub(r"\1", cell) for entry, cell, _ in filled}
     for entry, cell, alignment in rows:
         if fold(name) == "cogid" and not by_morpheme and _FORMATTED_NUMBER.fullmatch(cell):
             raise InputError(
@@ -67,12 +91,22 @@ def read_column(
                 "write one set as 1200, and two as 1; 200."
             )
         if by_morpheme:
-            _add_morphemes(coding, entry.id, cell, alignment, sounds[entry.id])
+            _add_morphemes(coding, entry, cell, alignment, sounds)
         else:
             coding.judgements += [_judge(entry.id, id, None, alignment) for id in _split_sets(cell)]
+    if any(proposals):
+        _add_proposals(coding, {entry.id: cell for entry, cell in zip(entries, proposals, strict=True)})
     if not by_morpheme:
         _separate_concepts(coding, {entry.id: entry for entry in entries}, sounds)
     return coding
+
+
+def _add_proposals(coding: Coding, cells: dict[str, str]) -> None:
+    for judgement in coding.judgements:
+        ids = _SPREADSHEET_NUMBER.sub(r"\1", cells[judgement.form_id]).split()
+        place = judgement.morpheme or 0
+        if place < len(ids) and ids[place] != "0":
+            coding.proposed[judgement.form_id, judgement.morpheme] = ids[place]
 
 
 def _is_partial(name: str, cells: list[str]) -> bool:
@@ -83,30 +117,46 @@ def _is_partial(name: str, cells: list[str]) -> bool:
 
 
 def _split_sets(cell: str) -> list[str]:
-    ids = _SEPARATOR.split(cell)
-    return cell.split() if re.fullmatch(r"[-\d?\s]+", cell) else ids
+    cell = _spread_doubt(cell)
+    return cell.split() if re.fullmatch(r"[-\d?\s]+", cell) else _SEPARATOR.split(cell)
+
+
+def _spread_doubt(cell: str) -> str:
+    """With `1?` for each way to doubt an ID: `(1)`, `[1]`, `?1`, `1 (?)`, and `(1 2)` for two."""
+    if cell.isdecimal():
+        return cell
+    cell = _BRACKETED_QUERY.sub("?", cell.replace("\N{MINUS SIGN}", "-"))
+    cell = _BRACKETED.sub(lambda ids: re.sub(r"[^\s,;]+", r"\g<0>?", ids[1] or ids[2]), cell)
+    return _LEADING_QUERY.sub(r"\1?", cell)
 
 
 def _judge(form_id: str, cogid: str, morpheme: int | None, alignment: str) -> Judgement:
     doubtful = cogid.endswith("?")
-    cogid = cogid.rstrip("? ")
-    if number := _SPREADSHEET_NUMBER.fullmatch(cogid):
-        cogid = number[1]
+    cogid = _SPREADSHEET_NUMBER.sub(r"\1", cogid.rstrip("? "))
     return Judgement(form_id, cogid, morpheme, alignment, doubtful)
 
 
-def _add_morphemes(coding: Coding, form_id: str, cell: str, alignment: str, sounds: Sounds) -> None:
-    ids = _SEPARATOR.sub(" ", cell).split()
-    count = sounds.count(BOUNDARY) + 1
-    if len(ids) != count:
-        if set(ids) != {"0"}:
-            coding.omissions.append(Omission(form_id, MISCOUNTED))
-        return
-    rows = split_morphemes(clean_alignment(alignment))
-    for place, id in enumerate(ids):
-        coding.judgements.append(
-            _judge(form_id, id, place, " ".join(rows[place]) if len(rows) == count else "")
-        )
+def _add_morphemes(
+    coding: Coding, entry: Entry, cell: str, alignment: str, sounds: dict[str, Sounds]
+) -> None:
+    ids = _SEPARATOR.sub(" ", _spread_doubt(cell)).split()
+    if entry.origin and set(ids[1:]) == {"0"}:  # a proto-form was computed for its set as a whole
+        ids = ids[:1]
+    sites = clean_alignment(alignment)
+    count = sounds[entry.id].count(BOUNDARY) + 1
+    if count < len(ids) == (divided := end_morphemes_at_tones(sounds[entry.id])).count(BOUNDARY) + 1:
+        sounds[entry.id], sites, count = divided, end_morphemes_at_tones(sites), len(ids)
+    if len(ids) == count:
+        rows = split_morphemes(sites)
+        for place, id in enumerate(ids):
+            row = " ".join(rows[place]) if len(rows) == count else ""
+            if "!" in alignment and sites == clean_alignment(alignment):  # the marks are needed as typed
+                row = alignment
+            coding.judgements.append(_judge(entry.id, id, place, row))
+    elif len(ids) == 1:
+        coding.judgements.append(_judge(entry.id, ids[0], None, alignment))
+    elif set(ids) != {"0"}:
+        coding.omissions.append(Omission(entry.id, MISCOUNTED))
 
 
 def _separate_concepts(coding: Coding, entries: dict[str, Entry], sounds: dict[str, Sounds]) -> None:
@@ -129,10 +179,12 @@ def _separate_concepts(coding: Coding, entries: dict[str, Entry], sounds: dict[s
         return min(senses, words) >= 1.5 * languages
 
     if any(map(restarts, members.values())):
+        judgements = [j for j in coding.judgements if j.cogid != "0"]
+        names = [f"{entries[j.form_id].concept}-{j.cogid}" for j in judgements]
+        spelled_out = set(names)  # a cell may name another concept's set in full
         coding.judgements = [
-            j._replace(cogid=f"{entries[j.form_id].concept}-{j.cogid}")
-            for j in coding.judgements
-            if j.cogid != "0"
+            j if j.cogid in spelled_out else j._replace(cogid=name)
+            for j, name in zip(judgements, names, strict=True)
         ]
         coding.notes.append(
             f"The numbers in {coding.description} start again for each concept, "

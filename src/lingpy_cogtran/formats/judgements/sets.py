@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from lingpy_cogtran.cognates import CognateSet, Sounds, Word, natural_key, without_gaps
+from lingpy_cogtran.cognates import BOUNDARY, CognateSet, Sounds, Word, natural_key, without_gaps
 from lingpy_cogtran.formats.entries import NOTHING
 from lingpy_cogtran.judgements import Coding, Entry, Judgement
-from lingpy_cogtran.phonology.sounds import clean_alignment, split_morphemes
+from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds, find_irregular, split_morphemes
 
 _PLACEHOLDER = re.compile(r".*[-?]")  # a concept and no number: `go--`, `stick-`, `hand-?`
 _NEGATIVE = re.compile(r"(|.*-)-([1-9][0-9]*)")  # `-10`, or after a concept `11--1`
@@ -65,6 +65,7 @@ def _resolve(id: str, concepts: dict[str, set[str]], counts_from_zero: bool) -> 
 
 def _build_word(judgement: Judgement, entry: Entry, sounds: Sounds, loan: bool) -> Word:
     alignment = clean_alignment(judgement.alignment) if judgement.alignment else ()
+    irregular = _find_irregular(judgement, entry, sounds)
     if judgement.morpheme is not None:
         if without_gaps(alignment) == sounds and not judgement.sounds:  # it covers the whole form
             alignment = split_morphemes(alignment)[judgement.morpheme]
@@ -78,7 +79,26 @@ def _build_word(judgement: Judgement, entry: Entry, sounds: Sounds, loan: bool) 
         alignment if alignment and without_gaps(alignment) == sounds else None,
         loan or entry.loan,
         judgement.doubtful or entry.doubtful,
+        irregular=irregular,
     )
+
+
+def _find_irregular(judgement: Judgement, entry: Entry, form: Sounds) -> tuple[int, ...]:
+    """The places in the judged sounds that the segments or the alignment mark as no evidence."""
+    if "!" not in entry.segments and "!" not in judgement.alignment:
+        return ()
+    morphemes = split_morphemes(form)
+    word = judgement.sounds or (form if judgement.morpheme is None else morphemes[judgement.morpheme])
+    places = [place for place, sound in enumerate(word) if sound != BOUNDARY]
+    before = sum(map(len, morphemes[: judgement.morpheme or 0]))
+    marked = set()
+    for written in (entry.segments, judgement.alignment):
+        sounds = clean_sounds(written)
+        start = 0 if sounds == word else before
+        plain = [sound for sound in sounds if sound != BOUNDARY][start : start + len(places)]
+        if plain == [word[place] for place in places]:
+            marked |= {places[n - start] for n in find_irregular(written) if 0 <= n - start < len(places)}
+    return tuple(sorted(marked))
 
 
 def _order(words: set[Word]) -> tuple[Word, ...]:

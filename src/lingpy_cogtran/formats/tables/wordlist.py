@@ -1,6 +1,8 @@
 """Read a LingPy wordlist: one row a form."""
 
+import re
 import unicodedata
+from collections import defaultdict
 from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
@@ -10,27 +12,26 @@ from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
-from lingpy_cogtran.formats.entries import (
-    drop_computed,
-    get_doubts,
-    get_flags,
-    get_loans,
-    is_proto_name,
-    number_by_content,
-)
+from lingpy_cogtran.formats.earlier import SETTINGS, mark_origins, parse_settings
+from lingpy_cogtran.formats.entries import is_proto_name, number_by_content
+from lingpy_cogtran.formats.flags import DOUBT, LOAN, describe_flags, get_flags
 from lingpy_cogtran.formats.judgements.columns import find_column_codings, read_column
 from lingpy_cogtran.formats.judgements.sets import build_sets
+from lingpy_cogtran.formats.newick import parse_newick
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.segments import read_sounds
-from lingpy_cogtran.formats.table import Table, fold, parse_table
-from lingpy_cogtran.judgements import Entry
+from lingpy_cogtran.formats.table import Table, find_free_name, fold, parse_table
+from lingpy_cogtran.formats.text import tidy
+from lingpy_cogtran.judgements import Entry, Origin
 from lingpy_cogtran.limits import check_languages
+from lingpy_cogtran.phonology.sounds import clean_sounds
 
 LANGUAGE = ("DOCULECT", "LANGUAGE", "LANGUAGE_ID", "TAXON", "TAXA", "LANGUAGE_NAME", "VARIETY")
 CONCEPT = ("CONCEPT", "GLOSS", "MEANING", "PARAMETER_ID", "CONCEPT_NAME", "CONCEPTS")
 SEGMENTS = ("TOKENS", "SEGMENTS")
 FORM = ("IPA", "FORM", "TRANSCRIPTION", "WORD", "COUNTERPART", "VALUE")
 _MARKS = ("ALIGNMENT", "LOAN", "BORROWING", "BORROWED", "DOUBT")
+_SYNONYMS = re.compile(r"(?<!<)[,;\n]|\s[/~]\s")
 
 
 def parse_wordlist(text: str, path: Path) -> Table | None:
@@ -49,16 +50,78 @@ def read_wordlist(
 ) -> Dataset:
     if not table.find(*SEGMENTS, *FORM, "ALIGNMENT"):
         raise InputError(f"{path} has no column of words: add TOKENS (segments) or FORM.")
-    table, notes = drop_computed(table)
     _check_spellings(table)
-    entries = _read_entries(table)
-    families = dict(sorted(zip(table.get_names(*LANGUAGE), table.get("FAMILY"), strict=True)))
-    languages = {id: Language(id, id, is_proto_name(id), family) for id, family in families.items()}
-    codings = find_column_codings(table, entries)
+    table = _split_synonyms(table)
+    entries = mark_origins(table, _read_entries(table))
+    settings = parse_settings(next(filter(None, table.get(SETTINGS)), ""), f"the column {SETTINGS} of {path}")
     dataset = assemble(
-        path, entries, codings, coding, seed, languages=languages, notes=notes, reading=reading
+        path,
+        entries,
+        find_column_codings(table, entries),
+        coding,
+        seed,
+        languages=_read_languages(table, entries),
+        notes=describe_flags(table, *LOAN, *DOUBT, "COMPUTED") + _compare_segments(table),
+        reading=reading,
+        table=table,
+        settings=settings,
     )
-    return replace(dataset, automatic=True) if all(get_flags(table, "AUTOMATIC")) else dataset
+    if (
+        not dataset.proposed
+        and any(get_flags(table, "AUTOMATIC"))
+        and fold(dataset.original.coding) in ("cogid", "cogids")
+    ):
+        dataset = replace(dataset, automatic=True)
+    return replace(dataset, tree=parse_newick(settings["tree"], str(path))) if "tree" in settings else dataset
+
+
+def _read_languages(table: Table, entries: list[Entry]) -> dict[str, Language]:
+    """A language's name, family and mark may stand in any of its rows."""
+    facts = defaultdict(set)
+    rows = zip(table.get("DOCULECT_NAME"), table.get("FAMILY"), get_flags(table, "IS_PROTO"), strict=True)
+    for entry, row in zip(entries, rows, strict=True):
+        if entry.origin != Origin.COMPUTED:
+            facts[entry.language].add(row)
+    languages = {}
+    for id, known in facts.items():
+        name, family, marked = map(max, zip(*known, strict=True))
+        languages[id] = Language(id, name or id, bool(marked) or is_proto_name(name or id, id), family)
+    return languages
+
+
+def _compare_segments(table: Table) -> list[str]:
+    """A correction in the column that is not read must not pass unseen."""
+    rows = zip(table.lines, table.get("TOKENS"), table.get("SEGMENTS"), strict=True)
+    lines = [
+        line
+        for line, tokens, other in rows
+        if tokens and other and clean_sounds(tokens) != clean_sounds(other)
+    ]
+    if not lines:
+        return []
+    return [f"Warning: TOKENS is read. SEGMENTS differs in {len(lines):,} rows, first in line {lines[0]}."]
+
+
+def _split_synonyms(table: Table) -> Table:
+    """A row for each word, where a cell of segments has several. The further rows get IDs like `7-2`."""
+    name = table.find(*SEGMENTS)
+    if name is None or not any(map(_SYNONYMS.search, table.get(name))):
+        return table
+    place, ids = table.header.index(name), set(table.get("ID"))
+    id_place = table.header.index(column) if (column := table.find("ID")) else None
+    split = replace(table, rows=[], lines=[], written=[])
+    for row, line, written in zip(table.rows, table.lines, table.written, strict=True):
+        words = list(filter(None, map(str.strip, _SYNONYMS.split(row[place]))))
+        if not _SYNONYMS.search(row[place]) or "(" in row[place] or not words:
+            words = [""]
+        for number, word in enumerate(words, 1):
+            changes = {place: word} if word else {}
+            if number > 1 and id_place is not None:
+                changes[id_place] = find_free_name(f"{row[id_place]}-{number}", ids.__contains__)
+            split.rows.append([changes.get(column, cell) for column, cell in enumerate(row)])
+            split.written.append([changes.get(column, cell) for column, cell in enumerate(written)])
+            split.lines.append(line)
+    return split
 
 
 def _check_spellings(table: Table) -> None:
@@ -92,6 +155,14 @@ def from_wordlist(wordlist: Any, ref: str, partial: bool) -> Family:
     return Family(sets, Path(str(wordlist.filename or "")).stem)
 
 
+def tabulate(wordlist: Any) -> Table:
+    """Every column of a LingPy `Wordlist`, as a file would have it."""
+    columns = {name.upper(): wordlist.header[name] for name in wordlist.columns if name != "id"}
+    ids = list(wordlist)
+    written = [[str(id), *(_to_text(wordlist[id][place]) for place in columns.values())] for id in ids]
+    return Table("The wordlist", ["ID", *columns], [list(map(tidy, row)) for row in written], ids, written)
+
+
 def _to_text(value: object) -> str:
     if isinstance(value, (list, tuple)):
         return " ".join(map(str, value))
@@ -106,4 +177,5 @@ def _read_entries(table: Table) -> list[Entry]:
     ids = table.get("ID") if table.find("ID") else number_by_content(table)
     table.check_unique(ids)
     languages, concepts = table.get_names(*LANGUAGE), table.get_names(*CONCEPT)
-    return list(map(Entry, ids, languages, concepts, segments, forms, get_loans(table), get_doubts(table)))
+    marks = (get_flags(table, *LOAN), get_flags(table, *DOUBT))
+    return list(map(Entry, ids, languages, concepts, segments, forms, *marks, table.get(), table.get_cells()))
