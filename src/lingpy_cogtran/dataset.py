@@ -77,7 +77,7 @@ class Original:
 
     records: Mapping[str, Record] = field(default_factory=dict)  # by form ID, in the file's order
     computed: Mapping[str, EarlierForm] = field(default_factory=dict)  # by form ID
-    adopted: frozenset[str] = frozenset()  # computed forms that a linguist has made their own
+    adopted: Mapping[str, str] = field(default_factory=dict)  # by form ID, the spelling as it was computed
     coding: str = ""  # the name of the one in use: a column's, where the judgements stand in a column
     kind: tuple[str, str] | None = None  # its method and label, where they stand in a CognateTable
     links: Mapping[str, int | None] = field(default_factory=dict)  # that table's rows in use -> morpheme

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from lingpy_cogtran.cognates import GAP, Sounds
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.flags import get_flags
 from lingpy_cogtran.formats.table import Table
@@ -15,6 +16,7 @@ from lingpy_cogtran.phonology.sounds import clean_sounds
 SUFFIX = "-computed"  # of the doculect that holds a language's computed forms in a wordlist
 SETTINGS = "COGTRAN_SETTINGS"  # the wordlist's column
 ADOPTED = "adopted"  # in `Computed_Notes`, once a run has written the form as the linguist's
+SPELLINGS = ("Form", "IPA", "Value")  # the columns that have a computed form without spaces
 _SETTING_TYPES = {"proto": str, "coding": str, "tree": str, "languages": list, "exclude": list, "loans": bool}
 _ONE_WORD = re.compile(r"[^,;/~()\[\]{}#=]+")
 
@@ -26,6 +28,12 @@ class _Traces(NamedTuple):
     distribution: str
     alignment: str
     spellings: tuple[str, ...]
+
+    @property
+    def aligned_sounds(self) -> Sounds:
+        """A spreadsheet turns an alignment that begins with a gap into a formula, or into its error."""
+        is_intact = " " in self.alignment and not self.alignment.startswith(("=", "#"))
+        return clean_sounds(self.alignment) if is_intact else ()
 
 
 def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = ()) -> list[Entry]:
@@ -39,7 +47,8 @@ def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = 
     marks = get_flags(table, "Computed")
     if not table.find("Computed"):
         marks = [entry.language.endswith(SUFFIX) for entry in entries]
-    spellings = zip(table.get("Form"), table.get("IPA"), table.get("Value"), strict=True)
+    other_segments = table.get("Segments") if table.find("Tokens") else table.get()
+    spellings = zip(*map(table.get, SPELLINGS), other_segments, strict=True)
     columns = (table.get("Computed_Segments"), table.get("Computed_Distribution", "Fuzzy"))
     all_traces = map(_Traces, *columns, table.get("Alignment"), spellings)
     rows = zip(
@@ -51,35 +60,26 @@ def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = 
         if notes == ADOPTED and not mark:
             entry = entry._replace(origin=Origin.ADOPTED)
         elif suffixed or traces.sounds or witnesses or (mark and traces.distribution):
-            edited = _find_edit(entry, traces)
+            computed = _join(traces.sounds) or _recall(entry, traces)
+            edited = _find_edit(entry, traces, computed)
             unmarked = not mark or entry.id in adopted or (has_suffixes and not suffixed)
             origin = Origin.ADOPTED if edited or unmarked else Origin.COMPUTED
-            entry = (edited or entry)._replace(origin=origin)
+            entry = (edited or entry)._replace(origin=origin, computed=computed)
         elif mark:
             entry = entry._replace(origin=Origin.COMPUTED)
         marked.append(entry._replace(language=entry.language.removesuffix(SUFFIX)) if suffixed else entry)
     return marked
 
 
-def _find_edit(entry: Entry, traces: _Traces) -> Entry | None:
+def _find_edit(entry: Entry, traces: _Traces, computed: str) -> Entry | None:
     """The entry with the sounds that the linguist gave it, in whichever column. None if there are none."""
-    sounds = clean_sounds(entry.segments)
-    # A spreadsheet turns an alignment that begins with a gap into a formula, or its error.
-    is_intact = " " in traces.alignment and not traces.alignment.startswith("=")
-    aligned = clean_sounds(traces.alignment) if is_intact else ()
-    spellings = [spelling for spelling in traces.spellings if spelling and not spelling.startswith("#")]
-    if traces.sounds:
-        computed = _join(traces.sounds)
-        if sounds and sounds != clean_sounds(traces.sounds):
-            return entry
-    else:
-        computed = _recall([*map(_join, spellings), "".join(aligned), "".join(sounds)], traces.distribution)
-    if sounds and "".join(sounds) != computed:
+    sounds, aligned = clean_sounds(entry.segments), traces.aligned_sounds
+    if sounds and ("".join(sounds) != computed or (traces.sounds and sounds != clean_sounds(traces.sounds))):
         return entry
     if aligned and "".join(aligned) != computed:
         return entry._replace(segments=" ".join(aligned))
-    for spelling in spellings:
-        if _join(spelling) != computed:
+    for spelling in traces.spellings:
+        if spelling and not spelling.startswith("#") and _join(spelling) != computed:
             return _respell(entry, spelling)
     return None
 
@@ -88,18 +88,19 @@ def _join(text: str) -> str:
     return "".join(text.split()).lstrip("*")
 
 
-def _recall(copies: list[str], distribution: str) -> str | None:
-    """The computed form is the spelling that most columns have, if its distribution allows that."""
+def _recall(entry: Entry, traces: _Traces) -> str:
+    """The computed form is the spelling that most columns have, among those that its distribution allows."""
     pattern = ""
-    for site in distribution.split():
+    for site in traces.distribution.split():
         labels = (choice.rpartition(":")[0] or choice for choice in site.split("¦"))
-        pattern += "(?:{})".format("|".join(re.escape("".join(_split_label(label))) for label in labels))
+        pattern += "(?:{})".format("|".join(re.escape(_spell_label(label)) for label in labels))
+    copies = [*map(_join, traces.spellings), "".join(traces.aligned_sounds), _join(entry.segments)]
     allowed = [copy for copy in copies if copy and (not pattern or re.fullmatch(pattern, copy))]
-    return Counter(allowed).most_common(1)[0][0] if allowed else None
+    return Counter(allowed).most_common(1)[0][0] if allowed else ""
 
 
-def _split_label(label: str) -> list[str]:
-    return [] if label == "-" else label.split(".")
+def _spell_label(label: str) -> str:
+    return "" if label == GAP else label.replace(".", "")
 
 
 def _respell(entry: Entry, spelling: str) -> Entry:
@@ -107,7 +108,7 @@ def _respell(entry: Entry, spelling: str) -> Entry:
 
     if not _ONE_WORD.fullmatch(spelling):
         return entry._replace(problem="its form was edited, and its segments were not")
-    is_segmented = all(len(part) <= 2 for part in spelling.split()) and " " in spelling
+    is_segmented = " " in spelling and len(_join(spelling)) < 2 * len(spelling.split())
     return entry._replace(segments=spelling if is_segmented else tokenise(spelling))
 
 

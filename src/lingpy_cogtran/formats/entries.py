@@ -21,7 +21,7 @@ _PROTO = re.compile(
     r"(?<![^\W\d_])(?i:(?:pre)?proto)(?![^\W\d_])"  # a word of its own: Proto-Panoan, Proto Polynesian
     r"|(?:^p|P)roto(?=[A-Z])"  # ProtoBai
     r"|^(?:pre)?proto(?!n$)\w|^(?:PRE)?PROTO(?!N$)\w|^Proto[a-z]{6}"  # run together, but not Proton(ese)
-    r"|^[*∗]\s*\w"  # *PV
+    r"|^[*∗](?!\w*\d\d)\s*\w"  # *PV, but not a starred code such as *D305
 )
 
 

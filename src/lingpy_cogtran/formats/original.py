@@ -21,6 +21,8 @@ def keep_original(
     records, computed = {}, {}
     for entry in entries:
         entry = latest.get(entry.id, entry)
+        if entry.problem:
+            entry = entry._replace(segments="", form=entry.form or entry.segments)
         judgement = coding.written.get(entry.id, "")
         records[entry.id] = Record(
             entry.language,
@@ -39,7 +41,7 @@ def keep_original(
     return Original(
         records=records,
         computed=computed,
-        adopted=frozenset(entry.id for entry in entries if entry.origin == Origin.ADOPTED),
+        adopted={entry.id: entry.computed for entry in entries if entry.origin == Origin.ADOPTED},
         coding=name,
         kind=coding.kind,
         links=coding.rows,
