@@ -55,7 +55,7 @@ def _add_shared(parser: ArgumentParser) -> None:
         help="test proportions; for the curve, numbers of proto-forms")  # fmt: skip
     add("--families", nargs="+", default=[])
     add("--folds", nargs="+", type=int, default=[])
-    add("--any-code", action="store_true", help="accept results from before the method's source changed")
+    add("--any-code", action="store_true", help="accept results from before the source changed")
     add("--write", metavar="PAGE", nargs="?", type=Path, const=ROOT / "docs" / "benchmarks.md",
         help="put the tables between their markers in this page (docs/benchmarks.md)")  # fmt: skip
 

@@ -12,9 +12,17 @@ import lingpy_cogtran
 from benchmarks.suites import SUITES, Job, join_trials
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.evaluation.trials import Answer, Outcome, run_trial
-from lingpy_cogtran.options import METHODS, Options
+from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
+from lingpy_cogtran.options import Options
 
 PACKAGE = Path(lingpy_cogtran.__file__).parent
+DISPLAY = {"cli_util.py", "commands", "editor", "output", "reconstructor.py", "tasks"}
+
+
+def list_code() -> list[Path]:
+    """The files that a result may depend on: all but the layers that only show results."""
+    files = (path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in DISPLAY)
+    return [*sorted(files), Path(__file__).with_name("suites.py")]
 
 
 @dataclass(frozen=True)
@@ -23,16 +31,17 @@ class Store:
 
     options: Options
     folder: Path
-    code: str  # a checksum of the method's source
+    code: str  # a checksum of the source
     together: tuple[str, ...] = ()  # the families that one model learns at once
 
     @classmethod
     def open(cls, results: Path, options: Options, together: tuple[str, ...] = ()) -> "Store":
-        source = PACKAGE / "methods" / METHODS[options.method].split(".")[0]
-        weights = [Path(options.pretrained)] if options.pretrained else sorted(source.glob("*.safetensors"))
+        weights = (
+            [Path(options.pretrained or SHIPPED)] if options.pretrained or options.method == "cogtran" else []
+        )
         key = _checksum(weights, repr((replace(options, pretrained=None, progress=False), together)))
         folder = results / f"{options.method}-{options.effort}-{key}"
-        return cls(options, folder, _checksum(sorted(source.glob("*.py"))), together)
+        return cls(options, folder, _checksum(list_code()), together)
 
     def get_path(self, job: Job) -> Path:
         return self.folder / job.suite / f"{job.family}-{job.setting:g}-{job.fold}.json"

@@ -1,5 +1,8 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from made_up_tables import LANGUAGES, ROWS, write_sigtyp, write_table
@@ -214,3 +217,15 @@ def test_the_papers_protocol_runs_and_pretrains_on_no_proto_form(data, tmp_path,
     vocabulary = read_file(next(tmp_path.glob("results/*.safetensors")))[0]["vocabulary"]
     assert f"<{LANGUAGES[0]}>" in vocabulary and f"<{PROTO}>" not in vocabulary
     assert len(trials) == 4 * 4 + 2 * 3 + 5 + 1  # methods by folds or proportions, and zero-shot
+
+
+def test_a_result_depends_on_every_module_that_a_benchmark_runs():
+    script = """
+import sys, benchmarks.suites, lingpy_cogtran
+lingpy_cogtran.create_method()
+for name, module in list(sys.modules.items()):
+    if name.startswith("lingpy_cogtran."):
+        print(module.__file__)
+"""
+    used = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert len(used) > 40 and set(map(Path, used)) <= set(store.list_code())

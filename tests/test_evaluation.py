@@ -7,14 +7,18 @@ import pytest
 from cldfbench.__main__ import main
 from made_up_tables import FAMILY, LANGUAGES, ROWS, write_table
 
-from lingpy_cogtran import Family, InputError
+from lingpy_cogtran import InputError
+from lingpy_cogtran.cognates import CognateSet, Family, Word
 from lingpy_cogtran.evaluation.crossvalidation import Evaluation, split
 from lingpy_cogtran.evaluation.exchanges import rank_exchanges
 from lingpy_cogtran.evaluation.metrics import score_sigtyp, score_words
 from lingpy_cogtran.evaluation.reliability import Bin, calibration_error, get_reliability
-from lingpy_cogtran.evaluation.trials import Answer, Outcome
+from lingpy_cogtran.evaluation.trials import Answer, Outcome, Trial
 from lingpy_cogtran.methods.published.lingrex_methods import SVM
+from lingpy_cogtran.predictions import Candidate, Prediction
+from lingpy_cogtran.tasks.accuracy import measure
 from lingpy_cogtran.tasks.evaluate.plots import plot_exchanges, plot_reliability
+from lingpy_cogtran.tasks.guess import Guess
 
 *DAUGHTERS, PROTO = LANGUAGES
 
@@ -144,3 +148,13 @@ def test_a_bad_option_gets_one_line_and_no_output(evaluate, tmp_path, capsys, ar
     (line,) = capsys.readouterr().err.splitlines()
     assert args[0] in line
     assert not (tmp_path / "out").exists()
+
+
+def test_a_synonym_is_as_right_in_cross_validation_as_in_a_summary():
+    words = (Word("A", tuple("pa")), Word("B", tuple("o")), Word("B", tuple("fa")))
+    cognates = CognateSet("1", words)
+    (question,) = Trial.by_hiding(Family((cognates,)), [("1", "B")]).questions
+    prediction = Prediction(question.query, (Candidate(tuple("fa")),))
+    assert question.gold == ("o",)
+    assert Answer.from_prediction("1", prediction, [question.gold, *question.synonyms]).exact
+    assert measure([Guess(cognates, prediction)]).exact == 1

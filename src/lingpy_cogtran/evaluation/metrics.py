@@ -48,11 +48,11 @@ def by_language(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
 def _score_like_lingrex(answers: Sequence[Answer]) -> Scores:
     pairs = _get_pairs(answers)
     return {
-        ED: eval_by_dist(pairs),
+        ED: fmean(answer.distance for answer in answers),
         NED: eval_by_dist(pairs, normalized=True),
         BCUBED: eval_by_bcubes(pairs),
         EXACT: fmean(answer.exact for answer in answers),
-        TOP5: fmean(answer.gold in answer.guesses[:TOP] for answer in answers),
+        TOP5: fmean(answer.in_top for answer in answers),
     }
 
 

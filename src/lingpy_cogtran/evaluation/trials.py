@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
+from rapidfuzz.distance import Levenshtein
 
 from lingpy_cogtran.cognates import Family, Query, Sounds
 from lingpy_cogtran.errors import InputError
@@ -29,8 +30,10 @@ class Answer:
     witnesses: int = 0
 
     @classmethod
-    def from_prediction(cls, cogid: str, prediction: Prediction, gold: Sounds) -> "Answer":
+    def from_prediction(cls, cogid: str, prediction: Prediction, synonyms: Sequence[Sounds]) -> "Answer":
+        """Of the dataset's synonyms, the one nearest to the best guess is the right answer."""
         query, guesses = prediction.query, tuple(c.sounds for c in prediction.candidates)
+        gold = min(synonyms, key=lambda word: (Levenshtein.distance(word, guesses[0]), word not in guesses))
         return cls(cogid, query.target, gold, guesses, prediction.probability, len(query.words))
 
     @property
@@ -41,12 +44,21 @@ class Answer:
     def exact(self) -> bool:
         return self.sounds == self.gold
 
+    @property
+    def in_top(self) -> bool:
+        return self.gold in self.guesses[:TOP]
+
+    @property
+    def distance(self) -> int:
+        return Levenshtein.distance(self.sounds, self.gold)
+
 
 @dataclass(frozen=True, slots=True)
 class Question:
     id: str
     query: Query
     gold: Sounds = ()  # never shown to the method
+    synonyms: tuple[Sounds, ...] = ()  # as right as `gold`
 
 
 @dataclass(frozen=True)
@@ -68,11 +80,9 @@ class Trial:
             languages = cells.get(cognates.id, [])
             sets.append(cognates.without(languages) if languages else cognates)
             for language in languages:
-                questions.append(
-                    Question(
-                        cognates.id, cognates.query(language, aligned), cognates.reflexes[language].sounds
-                    )
-                )
+                query, gold = cognates.query(language, aligned), cognates.reflexes[language].sounds
+                synonyms = {word.sounds for word in cognates.members if word.language == language} - {gold}
+                questions.append(Question(cognates.id, query, gold, tuple(sorted(synonyms))))
         return cls(replace(family, sets=tuple(sets)), sorted({q.query.target for q in questions}), questions)
 
 
@@ -91,7 +101,7 @@ def run_trial(trial: Trial, options: Options) -> Outcome:
     predictions = method.predict(queries, top=TOP)
     seconds = time.perf_counter() - start
     answers = [
-        Answer.from_prediction(question.id, prediction, question.gold)
+        Answer.from_prediction(question.id, prediction, [question.gold, *question.synonyms])
         for question, prediction in zip(trial.questions, predictions, strict=True)
     ]
     return Outcome(answers, method.get_caveats(), seconds)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from lingpy_cogtran.quiet import lingpy
+from lingpy_cogtran.evaluation.trials import Answer
 from lingpy_cogtran.tasks.guess import Guess
 
 SURE = 0.8
@@ -33,24 +33,20 @@ class Accuracy:
 
 
 def measure(guesses: Iterable[Guess]) -> Accuracy | None:
-    """Score the guesses for which the dataset has a word. Any of its synonyms counts as right."""
-    tested = [
-        (guess, {w.sounds for w in guess.given})
+    """Score the guesses for which the dataset has a word."""
+    answers = [
+        Answer.from_prediction(guess.cogid, guess.prediction, [word.sounds for word in guess.given])
         for guess in guesses
         if guess.language in guess.cognates.reflexes
     ]
-    if not tested:
+    if not answers:
         return None
-    sure = [guess.sounds in right for guess, right in tested if (guess.probability or 0) >= SURE]
+    sure = [answer.exact for answer in answers if (answer.probability or 0) >= SURE]
     return Accuracy(
-        tested=len(tested),
-        exact=fmean(guess.sounds in right for guess, right in tested),
-        top5=fmean(
-            any(c.sounds in right for c in guess.prediction.candidates[:5]) for guess, right in tested
-        ),
-        distance=fmean(
-            min(lingpy.edit_dist(guess.sounds, word) for word in right) for guess, right in tested
-        ),
+        tested=len(answers),
+        exact=fmean(answer.exact for answer in answers),
+        top5=fmean(answer.in_top for answer in answers),
+        distance=fmean(answer.distance for answer in answers),
         sure=len(sure),
         sure_exact=sum(sure),
     )
