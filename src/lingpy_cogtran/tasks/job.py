@@ -20,6 +20,7 @@ from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.methods.base import Method, create_method
 from lingpy_cogtran.options import Options
 from lingpy_cogtran.output.folder import output_folder
+from lingpy_cogtran.output.profile import DRAFT, has_draft, write_draft
 from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.selection import Selection, select
 from lingpy_cogtran.tasks.guess import Guess
@@ -125,15 +126,17 @@ def open_output(dataset: Dataset, output: str | Path | None, names: Sequence[str
     if output is None:
         yield None
         return
-    path = dataset.path
+    path, drafts = dataset.path, [DRAFT] if has_draft(dataset) else []
     with output_folder(
-        output, [path.parent if dataset.is_cldf else path], [*names, REPORT, LEFT_OUT]
+        output, [path.parent if dataset.is_cldf else path], [*names, *drafts, REPORT, LEFT_OUT]
     ) as folder:
         write_tsv(
             folder / LEFT_OUT,
             ["FORM_ID", "REASON"],
             [(o.form_id, o.reason) for o in dataset.omissions],
         )
+        if drafts:
+            write_draft(folder / DRAFT, dataset)
         yield folder
 
 
