@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from lingpy_cogtran import limits
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.load import read_dataset
-from lingpy_cogtran.formats.tables.wordlist import from_wordlist
 from lingpy_cogtran.quiet import lingpy
 from tests.made_up import content, parse, spell, write_cldf, write_table
 
@@ -177,12 +176,12 @@ def test_a_wordlist_in_memory():
             2: ["B", "sun", ["s", "i", "n"], [5], -1, ["s", "i", "n"]],
         }
     )
-    family = from_wordlist(wordlist, "cogids", True)
-    assert spell(family) == {"4": "A: p a", "5": "A: t i, B: s i n"}
-    assert family.sets[1].words[0].alignment == ("t", "i", "-")
-    assert [word.loan for word in from_wordlist(wordlist, "cogid", False).sets[0].words] == [False, True]
-    with pytest.raises(InputError, match="no column 'crossids'"):
-        from_wordlist(wordlist, "crossids", True)
+    dataset = read_dataset(wordlist)
+    assert spell(dataset) == {"4": "A: p a", "5": "A: t i, B: s i n"}
+    assert dataset.family.sets[1].words[0].alignment == ("t", "i", "-")
+    assert [word.loan for word in read_dataset(wordlist, "cogid").family.sets[0].words] == [False, True]
+    with pytest.raises(InputError, match="A dict is no dataset"):
+        read_dataset({})
 
 
 SOUNDS = st.lists(st.sampled_from(["p", "tʰ", "ã", "u", "⁵¹", "V", "平"]), min_size=2, max_size=4).map(

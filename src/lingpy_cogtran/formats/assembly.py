@@ -1,5 +1,6 @@
 """From entries and judgements to a dataset, in an order that owes nothing to the order of the rows."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -48,7 +49,7 @@ def assemble(
     given, tokenised, graphemes = add_segments(given, reading)
     sounds, omissions = read_sounds(given, str(path))
     if not sounds:
-        raise InputError(f"{path} has no form that can be read: give each form a language and its segments.")
+        raise InputError(f"{path} has no form that can be read: {_explain_failure(omissions)}.")
     readable = {entry.id: entry for entry in given if entry.id in sounds}
     judged = _detect(readable, sounds, seed, reading) if chosen == DETECT else codings[chosen](sounds)
     sets, loans = build_sets(judged, readable, sounds)
@@ -86,6 +87,12 @@ def _choose_coding(codings: Codings, wanted: str | None, path: Path) -> str:
         if wanted is None or fold(name) == fold(wanted):
             return name
     raise InputError(f"{path} has no cognate coding {wanted!r}: choose from {', '.join(names)}.")
+
+
+def _explain_failure(omissions: list[Omission]) -> str:
+    for reason, count in Counter(omission.reason for omission in omissions).most_common(1):
+        return f"{count:,} are left out, each as {reason}"
+    return "give each form a language and its segments"
 
 
 def _detect(entries: dict[str, Entry], sounds: dict[str, Sounds], seed: int, reading: Reading) -> Coding:

@@ -1,23 +1,43 @@
 """Computed proto-forms on their way into a wordlist or a CLDF dataset, and how their doubt is written."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from lingpy_cogtran.cognates import GAP, Family
+from lingpy_cogtran.cognates import GAP
+from lingpy_cogtran.dataset import Dataset, Place
 from lingpy_cogtran.output.aligned import AlignedPrediction
 from lingpy_cogtran.predictions import Prediction, Site, site_label
+from lingpy_cogtran.tree import Tree
 
 RARE = 0.03  # a sound that is less likely is not written
 
 
-@dataclass(frozen=True)
-class ComputedForms:
+@dataclass(frozen=True, slots=True)
+class ComputedForm:
     language: str
-    family: Family  # the sets that they were made from
-    alignments: Mapping[str, AlignedPrediction]  # by set, each with all the set's words
-    marks: Mapping[str, Sequence[str]]  # by set: what weakens the form
+    cogid: str
+    prediction: Prediction
+    witnesses: int
+    marks: Sequence[str] = ()  # what weakens it
+
+
+@dataclass(frozen=True)
+class Results:
+    """What a run adds to its dataset."""
+
     provenance: str
-    warnings: Sequence[str]
+    forms: Sequence[ComputedForm] = ()
+    alignments: Mapping[str, AlignedPrediction] = field(default_factory=dict)  # by set, where they are known
+    warnings: Sequence[str] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the options that the next run takes over
+    tree: Tree | None = None
+    confidence: Mapping[Place, float] = field(default_factory=dict)  # in the sets that detection proposes
+    second_coding: Dataset | None = None  # the same forms in sets of the other level: words or morphemes
+
+    def get_settings(self, dataset: Dataset) -> Mapping[str, Any]:
+        """A run that reconstructs nothing passes on the settings of the one that did."""
+        return self.settings if self.forms else {**dataset.settings, **self.settings}
 
 
 def spell_fuzzy(prediction: Prediction) -> str:

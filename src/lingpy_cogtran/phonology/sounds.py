@@ -63,11 +63,6 @@ def find_irregular(written: str) -> tuple[int, ...]:
     return tuple(place for place, token in enumerate(tokens) if _IRREGULAR.fullmatch(token))
 
 
-def find_unreadable(sounds: Sounds) -> str | None:
-    """The first token that stands for a failed transcription, such as `<?>`."""
-    return next((sound for sound in sounds if sound[0] == "<" and sound[-1] == ">"), None)
-
-
 @lru_cache(maxsize=1 << 16)
 def read_token(token: str) -> Sounds:
     """The sites that one token stands for: none for a bracket, and two for `m.b`."""

@@ -4,9 +4,8 @@ import random
 import sys
 from pathlib import Path
 
-from lingpy_cogtran.cognates import Family
-from lingpy_cogtran.dataset import Dataset, Form, Language
-from lingpy_cogtran.output.cldf_tables import METADATA, CldfTables
+from lingpy_cogtran.cognates import CognateSet
+from lingpy_cogtran.output.cldf.tables import CldfTables
 from lingpy_cogtran.simulation import EXAMPLE_LAWS, EXAMPLE_PROTO, example_family
 
 WITHHELD, MISSING = 0.35, 0.18  # the shares of proto-forms and of reflexes that the example lacks
@@ -17,31 +16,33 @@ DESCRIPTION = (
 )
 
 
-def get_example() -> Dataset:
+def choose_sets() -> list[CognateSet]:
     rng, sets = random.Random(0), []
     for cognates in example_family().sets:
         lacking = [language for language in EXAMPLE_LAWS if rng.random() < MISSING]
         sets.append(
             cognates.without(lacking[: len(EXAMPLE_LAWS) - 1] + [EXAMPLE_PROTO] * (rng.random() < WITHHELD))
         )
-    forms = [Form(w.form_id, w.language, w.concept, w.sounds, (s.id,)) for s in sets for w in s.words]
-    languages = [Language(EXAMPLE_PROTO, "Proto-Lake", True), *(Language(id, id) for id in EXAMPLE_LAWS)]
-    return Dataset(
-        path=Path(METADATA),
-        is_cldf=True,
-        family=Family(tuple(sets), "example"),
-        languages={language.id: language for language in languages},
-        concepts={form.concept: form.concept for form in forms},
-        forms={form.id: form for form in forms},
-        coding="the simulation",
-    )
+    return sets
 
 
 def write_example(folder: Path) -> None:
-    tables = CldfTables.from_dataset(folder, get_example())
-    column = tables.get_column("LanguageTable", "Sound_Laws").header
-    for row in tables.get_rows("LanguageTable"):
-        row[column] = "; ".join(EXAMPLE_LAWS.get(row["ID"], ()))
+    tables = CldfTables.create(folder, "example")
+    for id, name in {EXAMPLE_PROTO: "Proto-Lake", **{id: id for id in EXAMPLE_LAWS}}.items():
+        laws = "; ".join(EXAMPLE_LAWS.get(id, ()))
+        tables.add(
+            "LanguageTable", id=id, name=name, Is_Proto=id == EXAMPLE_PROTO, Family="", Sound_Laws=laws
+        )
+    words = [(cognates.id, word) for cognates in choose_sets() for word in cognates.words]
+    for concept in dict.fromkeys(word.concept for _, word in words):
+        tables.add("ParameterTable", id=concept, name=concept)
+    for number, (cogid, word) in enumerate(words, 1):
+        references = {"languageReference": word.language, "parameterReference": word.concept}
+        spellings = {"form": "".join(word.sounds), "segments": word.sounds}
+        tables.add("FormTable", id=word.form_id, **references, **spellings, Loan=False)
+        tables.add(
+            "CognateTable", id=number, formReference=word.form_id, cognatesetReference=cogid, Doubt=False
+        )
     tables.schema.properties.update(
         {"rdf:ID": "simulated-example", "dc:title": "The Lake languages, a simulated family"}
         | {"dc:description": DESCRIPTION, "dc:license": "MIT"}

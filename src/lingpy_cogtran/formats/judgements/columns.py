@@ -36,11 +36,11 @@ _LEADING_QUERY = re.compile(r"(?<![^\s,;])\?([^\s,;?]+)")
 
 
 def find_column_codings(table: Table, entries: list[Entry], slices_count_morphemes: bool = False) -> Codings:
-    """The columns that hold judgements: partial ones first, automatic ones last."""
+    """The columns that hold judgements: partial ones first, those of a program last."""
     patterns = (*_PARTIAL, *_WHOLE, *_OTHER, *_AUTOMATIC)
     names = [name for p in patterns for name in sorted(table.header) if re.fullmatch(p, fold(name))]
     codings: Codings = {}
-    for name in names:
+    for name in sorted(names, key=lambda name: _has_only_proposals(table, name)):
         cells = table.get(name)
         given = {cell.lower() for cell, entry in zip(cells, entries, strict=True) if not entry.origin}
         if not given - NOTHING - {"0"}:
@@ -53,6 +53,13 @@ def find_column_codings(table: Table, entries: list[Entry], slices_count_morphem
                 read_column, name, entries, cells, table.get("Alignment"), proposals=proposals
             )
     return codings
+
+
+def _has_only_proposals(table: Table, name: str) -> bool:
+    if not table.find(f"PROPOSED_{name}"):
+        return False
+    pairs = zip(table.get(name), table.get(f"PROPOSED_{name}"), strict=True)
+    return all((cell or "0") == (proposal or "0") for cell, proposal in pairs)
 
 
 def _read_slices(
@@ -95,18 +102,22 @@ def read_column(
         else:
             coding.judgements += [_judge(entry.id, id, None, alignment) for id in _split_sets(cell)]
     if any(proposals):
-        _add_proposals(coding, {entry.id: cell for entry, cell in zip(entries, proposals, strict=True)})
+        _add_proposals(coding, entries, proposals, sounds)
     if not by_morpheme:
         _separate_concepts(coding, {entry.id: entry for entry in entries}, sounds)
     return coding
 
 
-def _add_proposals(coding: Coding, cells: dict[str, str]) -> None:
-    for judgement in coding.judgements:
-        ids = _SPREADSHEET_NUMBER.sub(r"\1", cells[judgement.form_id]).split()
-        place = judgement.morpheme or 0
-        if place < len(ids) and ids[place] != "0":
-            coding.proposed[judgement.form_id, judgement.morpheme] = ids[place]
+def _add_proposals(
+    coding: Coding, entries: list[Entry], cells: Sequence[str], sounds: dict[str, Sounds]
+) -> None:
+    """A proposal is kept where the linguist has cleared the ID, too."""
+    for entry, cell in zip(entries, cells, strict=True):
+        ids = _SPREADSHEET_NUMBER.sub(r"\1", cell).split() if entry.id in sounds else []
+        is_whole = not coding.partial or (len(ids) == 1 and BOUNDARY in sounds[entry.id])
+        for place, id in enumerate(ids):
+            if id != "0":
+                coding.proposed[entry.id, None if is_whole else place] = id
 
 
 def _is_partial(name: str, cells: list[str]) -> bool:

@@ -60,7 +60,9 @@ def read_wide(
         )
     languages = {c.language: Language(c.language, c.language, _is_proto(c)) for c in columns if c.has_words}
     entries = list(sheet.entries.values())
-    return assemble(path, entries, codings, coding, seed, languages=languages, notes=notes, reading=reading)
+    return assemble(
+        path, entries, codings, coding, seed, languages=languages, notes=notes, reading=reading, table=table
+    )
 
 
 def _is_proto(column: Column) -> bool:

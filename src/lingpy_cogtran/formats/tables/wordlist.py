@@ -4,34 +4,29 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import replace
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
+from lingpy_cogtran.formats.cells import split_cell
 from lingpy_cogtran.formats.earlier import SETTINGS, mark_origins, parse_settings
 from lingpy_cogtran.formats.entries import is_proto_name, number_by_content
 from lingpy_cogtran.formats.flags import DOUBT, LOAN, describe_flags, get_flags
-from lingpy_cogtran.formats.judgements.columns import find_column_codings, read_column
-from lingpy_cogtran.formats.judgements.sets import build_sets
+from lingpy_cogtran.formats.judgements.columns import find_column_codings
 from lingpy_cogtran.formats.newick import parse_newick
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
-from lingpy_cogtran.formats.segments import read_sounds
 from lingpy_cogtran.formats.table import Table, find_free_name, fold, parse_table
 from lingpy_cogtran.formats.text import tidy
 from lingpy_cogtran.judgements import Entry, Origin
-from lingpy_cogtran.limits import check_languages
 from lingpy_cogtran.phonology.sounds import clean_sounds
 
 LANGUAGE = ("DOCULECT", "LANGUAGE", "LANGUAGE_ID", "TAXON", "TAXA", "LANGUAGE_NAME", "VARIETY")
 CONCEPT = ("CONCEPT", "GLOSS", "MEANING", "PARAMETER_ID", "CONCEPT_NAME", "CONCEPTS")
 SEGMENTS = ("TOKENS", "SEGMENTS")
 FORM = ("IPA", "FORM", "TRANSCRIPTION", "WORD", "COUNTERPART", "VALUE")
-_MARKS = ("ALIGNMENT", "LOAN", "BORROWING", "BORROWED", "DOUBT")
-_SYNONYMS = re.compile(r"(?<!<)[,;\n]|\s[/~]\s")
+_REMARK = re.compile(r"[(\[{‘“«<]")
 
 
 def parse_wordlist(text: str, path: Path) -> Table | None:
@@ -105,16 +100,16 @@ def _compare_segments(table: Table) -> list[str]:
 def _split_synonyms(table: Table) -> Table:
     """A row for each word, where a cell of segments has several. The further rows get IDs like `7-2`."""
     name = table.find(*SEGMENTS)
-    if name is None or not any(map(_SYNONYMS.search, table.get(name))):
+    synonyms = {cell: words for cell in set(table.get(name)) if len(words := split_cell(cell)) > 1}
+    if name is None or not synonyms:
         return table
     place, ids = table.header.index(name), set(table.get("ID"))
     id_place = table.header.index(column) if (column := table.find("ID")) else None
     split = replace(table, rows=[], lines=[], written=[])
     for row, line, written in zip(table.rows, table.lines, table.written, strict=True):
-        words = list(filter(None, map(str.strip, _SYNONYMS.split(row[place]))))
-        if not _SYNONYMS.search(row[place]) or "(" in row[place] or not words:
-            words = [""]
-        for number, word in enumerate(words, 1):
+        # A remark would be lost, so its cell stays whole, and is left out and listed.
+        words = synonyms.get(row[place], []) if not _REMARK.search(row[place]) else []
+        for number, word in enumerate(words or [""], 1):
             changes = {place: word} if word else {}
             if number > 1 and id_place is not None:
                 changes[id_place] = find_free_name(f"{row[id_place]}-{number}", ids.__contains__)
@@ -134,25 +129,6 @@ def _check_spellings(table: Table) -> None:
                 f"{table.name}, line {line}: the language {name!r} is also spelled {other!r}. "
                 "Use one spelling for one language, and distinct names for two."
             )
-
-
-def from_wordlist(wordlist: Any, ref: str, partial: bool) -> Family:
-    """The sets of a LingPy `Wordlist`, by its column `ref`, which with `partial` has an ID per morpheme."""
-    header = wordlist.header
-    if ref.lower() not in header:
-        raise InputError(f"The wordlist has no column {ref!r}: name its column of cognate IDs with `ref`.")
-    wanted = set(map(fold, (*LANGUAGE, *CONCEPT, *SEGMENTS, *_MARKS, ref)))
-    names = [name for name in header if fold(name) in wanted]
-    ids = list(wordlist)
-    get_cells = itemgetter(*(header[name] for name in names))
-    rows = [[str(id), *map(_to_text, get_cells(wordlist[id]))] for id in ids]
-    table = Table("The wordlist", ["ID", *names], rows, ids)
-    entries = _read_entries(table)
-    check_languages(len({entry.language for entry in entries}), table.name)
-    sounds, _ = read_sounds(entries, "the wordlist")
-    coding = read_column(ref, entries, table.get(ref), table.get("ALIGNMENT"), sounds, partial)
-    sets, _ = build_sets(coding, {entry.id: entry for entry in entries}, sounds)
-    return Family(sets, Path(str(wordlist.filename or "")).stem)
 
 
 def tabulate(wordlist: Any) -> Table:

@@ -5,13 +5,12 @@ from pathlib import Path
 from statistics import fmean
 
 from lingpy_cogtran.output.aligned import lay_out
-from lingpy_cogtran.output.cldf import write_cldf
-from lingpy_cogtran.output.computed import ComputedForms, spell_fuzzy
+from lingpy_cogtran.output.computed import ComputedForm, Results, spell_fuzzy
+from lingpy_cogtran.output.export import export
 from lingpy_cogtran.output.report.content import ReportEntry
 from lingpy_cogtran.output.report.correspondence_table import count_in_reconstructions
 from lingpy_cogtran.output.terminal import format_table
 from lingpy_cogtran.output.tsv import write_tsv
-from lingpy_cogtran.output.wordlist import write_wordlist
 from lingpy_cogtran.tasks.guess import Guess, percent, spell, spell_alternatives
 from lingpy_cogtran.tasks.reconstruct.lessons import Lesson
 from lingpy_cogtran.tasks.result import PREVIEW, Result
@@ -88,17 +87,16 @@ class Reconstruction(Result):
         job = self.job
         self._write_tables(folder)
         aligned = lay_out((g.prediction, g.cognates.members) for g in self.guesses)
-        marks = {guess.cogid: self.get_marks(guess) for guess in self.guesses}
-        computed = ComputedForms(
-            self.proto,
-            job.family,
-            dict(zip(marks, aligned, strict=True)),
-            marks,
-            job.provenance,
-            self.warnings,
+        forms = [
+            ComputedForm(self.proto, g.cogid, g.prediction, g.witnesses, self.get_marks(g))
+            for g in self.guesses
+        ]
+        alignments = {guess.cogid: rows for guess, rows in zip(self.guesses, aligned, strict=True)}
+        export(
+            folder,
+            job.dataset,
+            Results(job.provenance, forms, alignments, self.warnings, job.selection.settings),
         )
-        write_wordlist(folder / WORDLIST, job.dataset, computed)
-        write_cldf(folder / CLDF, job.dataset, computed)
         ranks = {lesson.guess.cogid: rank for rank, lesson in enumerate(self.lessons, 1)}
         entries = [
             ReportEntry(rows, guess.witnesses, job.get_marks(guess), lesson=ranks.get(guess.cogid))

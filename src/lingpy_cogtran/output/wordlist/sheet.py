@@ -1,0 +1,87 @@
+"""A wordlist in the making: the input's columns under their own names, and ours after them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from lingpy_cogtran.formats.table import find_free_name, fold
+from lingpy_cogtran.output.tsv import BREAKS, format_cell
+
+Line = dict[str, object]  # by column
+
+INTEGER = re.compile(r"[1-9][0-9]{0,8}")
+# Sounds may begin with a gap, and LingPy must read them as they are. Without these signs they run nothing.
+_HARMLESS = re.compile(r"[-+] [^(!=@|\[]*")
+_SOUND_COLUMNS = ("tokens", "alignment")
+
+
+class Sheet:
+    def __init__(self, columns: Iterable[str], renamed: Mapping[str, str]) -> None:
+        self._names: dict[str, str] = {}  # folded -> as the header spells it
+        self._saved: dict[str, str] = {}
+        self._own = {column: self._add_new(renamed.get(column, column)) for column in columns}
+        self._input = set(self._names)
+
+    def _add_new(self, name: str) -> str:
+        return self.get_name(find_free_name(name, lambda name: _get_key(name) in self._names))
+
+    def get_name(self, name: str) -> str:
+        """The column's name in the header, to which it is added if it is new."""
+        return self._names.setdefault(_get_key(name), name)
+
+    def had(self, name: str) -> bool:
+        """Whether the input has this column."""
+        return _get_key(name) in self._input
+
+    def start_line(self, cells: Mapping[str, str]) -> Line:
+        return {self._own[column]: cell for column, cell in cells.items()}
+
+    def get(self, line: Line, name: str) -> str:
+        return str(line.get(self._names.get(_get_key(name), ""), "")).strip()
+
+    def set(self, line: Line, name: str, value: object) -> None:
+        line[self.get_name(name)] = value
+
+    def offer(self, line: Line, name: str, value: object) -> None:
+        """Fill a cell, unless it is the linguist's: in a column and a row of the input."""
+        line.setdefault(self.get_name(name), value)
+
+    def save(self, line: Line, name: str) -> None:
+        """Keep a cell that is about to be replaced, in a new column `SOURCE_NAME`."""
+        if name not in self._saved:
+            self._saved[name] = self._add_new(f"SOURCE_{name}")
+        line[self._saved[name]] = line[self.get_name(name)]
+
+    def write(self, path: Path, lines: Iterable[Line | str]) -> None:
+        """A text among the lines is a comment. LingPy knows no quoting, and wants the IDs first."""
+        header = sorted(self._names.values(), key=lambda name: fold(name) != "id")
+        has_sounds = [fold(name) in _SOUND_COLUMNS for name in header]
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.write("\t".join(map(format_cell, header)) + "\n")
+            for line in lines:
+                cells = [line] if isinstance(line, str) else map(_format, map(line.get, header), has_sounds)
+                file.write("\t".join(cells) + "\n")
+
+
+def _get_key(name: str) -> str:
+    return fold(name) or name
+
+
+def _format(value: object, has_sounds: bool) -> str:
+    if value is None or value == "":
+        return ""
+    if has_sounds and _HARMLESS.fullmatch(str(value)):
+        return BREAKS.sub(" ", str(value))
+    cell = format_cell(value)
+    return '"{}"'.format(cell.replace('"', '""')) if cell.lstrip().startswith('"') else cell
+
+
+def number(ids: list[str]) -> list[int]:
+    """Both tools need whole numbers as IDs. Those keep their value, once; all else is numbered after them."""
+    unused = set(filter(INTEGER.fullmatch, ids))
+    last, numbers = max(map(int, unused), default=0), []
+    for id in ids:
+        last += id not in unused
+        numbers.append(int(id) if id in unused else last)
+        unused.discard(id)
+    return numbers

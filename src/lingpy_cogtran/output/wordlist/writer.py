@@ -1,0 +1,209 @@
+"""Write every row and column of the input, and the computed forms aligned in their sets."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from lingpy_cogtran.cognates import BOUNDARY, GAP
+from lingpy_cogtran.dataset import Dataset, Language
+from lingpy_cogtran.formats.earlier import SETTINGS, SUFFIX
+from lingpy_cogtran.formats.flags import read_flag, read_loan
+from lingpy_cogtran.formats.newick import spell_newick
+from lingpy_cogtran.formats.rows import COMMENTS
+from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
+from lingpy_cogtran.output.computed import Results, spell_fuzzy, spell_quintiles
+from lingpy_cogtran.output.merge.alignments import respell
+from lingpy_cogtran.output.merge.rows import (
+    FormRow,
+    Member,
+    Slot,
+    add_note,
+    divide,
+    find_members,
+    merge_rows,
+    spell_segments,
+)
+from lingpy_cogtran.output.wordlist.sets import SetColumn
+from lingpy_cogtran.output.wordlist.sheet import Line, Sheet, number
+from lingpy_cogtran.phonology.sounds import clean_sounds
+
+COLUMNS = (
+    "ID DOCULECT CONCEPT IPA FORM TOKENS {sets} ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT "
+    "AUTOMATIC SOURCE_FORM SOURCE_SET NOTE IS_PROTO"
+)
+FROM_CLDF = {"Language_ID": "DOCULECT", "Segments": "TOKENS"}
+
+
+def write_wordlist(path: Path, dataset: Dataset, results: Results, rows: list[FormRow] | None = None) -> None:
+    """`rows` are those of `merge_rows`, if they have been made already."""
+    wordlist = _Wordlist(dataset, results, merge_rows(dataset, results) if rows is None else rows)
+    wordlist.sheet.write(path, list(wordlist.iter_lines()))
+
+
+class _Wordlist:
+    def __init__(self, dataset: Dataset, results: Results, rows: list[FormRow]) -> None:
+        self.dataset, self.results, self.rows = dataset, results, rows
+        columns = list(dict.fromkeys(name for row in rows for name in row.record.cells))
+        renamed = {name: FROM_CLDF.get(name, name.upper()) for name in columns} if dataset.is_cldf else {}
+        self.sheet = sheet = Sheet(columns, renamed)
+        self.sets = SetColumn(sheet, dataset, results)
+        self.second_sets = results.second_coding and SetColumn(sheet, results.second_coding, results)
+        self.second_members = find_members(results.second_coding) if results.second_coding else {}
+        for name in COLUMNS.format(sets="COGID COGIDS" if self.second_sets else self.sets.name).split():
+            sheet.get_name(name)
+        self.reconstructed = {form.language for form in results.forms}
+        self.has_names = any(language.name != id for id, language in dataset.languages.items())
+        self.has_families = any(language.family for language in dataset.languages.values())
+        self.twins = self._find_twins()
+
+    def _find_twins(self) -> dict[str, list[str]]:
+        """The input's columns that say the same as ours, as `LANGUAGE` may beside `DOCULECT`."""
+        record = next(row.record for row in self.rows if row.form)
+        line = self.sheet.start_line(record.cells)
+        concept = self.dataset.concepts.get(record.concept, "")
+        groups = ((LANGUAGE, record.language), (CONCEPT, concept), (SEGMENTS, record.segments))
+        return {
+            ours: [name for name in others if value and self.sheet.get(line, name) == value]
+            for (ours, *others), value in groups
+        }
+
+    def iter_lines(self) -> Iterator[Line | str]:
+        """The titles go last, so that the first line is the header."""
+        original, sheet = self.dataset.original, self.sheet
+        lines = [(row, line) for row in self.rows for line in self._iter_lines_of(row)]
+        comments = dict(original.comments)
+        for (row, line), id in zip(lines, number([row.id for row, _ in lines]), strict=True):
+            yield from map(_as_comment, comments.pop(row.id, []) if row.id else [])
+            if row.id and (str(id) != row.id or not sheet.had("SOURCE_FORM")):
+                if sheet.get(line, "SOURCE_FORM") and sheet.get(line, "ID") == row.id:
+                    sheet.save(line, "ID")
+                else:
+                    sheet.set(line, "SOURCE_FORM", sheet.get(line, "SOURCE_FORM") or row.id)
+            sheet.set(line, "ID", id)
+            sheet.set(line, SETTINGS, self._spell_settings() if line is lines[0][1] else "")
+            yield line
+        yield from map(
+            _as_comment, [*(text for texts in comments.values() for text in texts), *original.titles]
+        )
+
+    def _spell_settings(self) -> str:
+        settings = self.results.get_settings(self.dataset)
+        tree = self.results.tree or self.dataset.tree
+        extra = {"coding": self.sheet.get_name(self.sets.name)} | (
+            {"tree": spell_newick(tree)} if tree else {}
+        )
+        return json.dumps({**settings, **extra}, ensure_ascii=False)
+
+    def _iter_lines_of(self, row: FormRow) -> Iterator[Line]:
+        """The form's own line, and one more for each judgement that has no room in it."""
+        sheet, line = self.sheet, self.sheet.start_line(row.record.cells)
+        sounds = row.form.sounds if row.form else row.members[0].word.sounds if row.members else ()
+        self._fill_names(line, row)
+        self._fill_form(line, row, "".join(sounds))
+        slots, others = divide(sounds, row.members, self.dataset.partial)
+        if self.second_sets:
+            members = self.second_members.get(row.id, [])
+            self.second_sets.fill(line, row, divide(sounds, members, self.second_sets.dataset.partial)[0])
+        elif row.computed and self.dataset.partial and sheet.had("COGID"):
+            sheet.offer(line, "COGID", 0)
+        self._fill_sets(line, row, slots)
+        yield line
+        for member in others:
+            yield self._repeat(line, row, member)
+
+    def _set(self, line: Line, name: str, value: str) -> None:
+        for column in (name, *self.twins[name]):
+            self.sheet.set(line, column, value)
+
+    def _fill_names(self, line: Line, row: FormRow) -> None:
+        sheet, record = self.sheet, row.record
+        doculect = record.language + SUFFIX * row.marked
+        concept = self.dataset.concepts.get(record.concept, record.concept)
+        if row.marked or not record.cells or row.id in self.dataset.original.adopted:
+            self._set(line, "DOCULECT", doculect)
+        if not record.cells:
+            self._set(line, "CONCEPT", concept)
+            if self.dataset.is_cldf:
+                sheet.set(line, "PARAMETER_ID", record.concept)
+        sheet.offer(line, "DOCULECT", doculect)
+        sheet.offer(line, "CONCEPT", concept)
+        language = self.dataset.languages.get(record.language) or Language(record.language, record.language)
+        is_proto = language.proto or language.id in self.reconstructed
+        if is_proto and not read_flag(sheet.get(line, "IS_PROTO")):
+            sheet.set(line, "IS_PROTO", 1)
+        sheet.offer(line, "IS_PROTO", 0)
+        if self.has_names:
+            sheet.offer(line, "DOCULECT_NAME", language.name)
+        if self.has_families:
+            sheet.offer(line, "FAMILY", language.family)
+
+    def _fill_form(self, line: Line, row: FormRow, spelling: str) -> None:
+        sheet, typed = self.sheet, self.sheet.get(line, "TOKENS")
+        is_split_anew = (
+            row.form
+            and typed != row.record.segments
+            and clean_sounds(typed) != clean_sounds(row.record.segments)
+        )
+        if "Segments" in row.changes:
+            self._set(line, "TOKENS", spell_segments(row))
+        elif is_split_anew or not sheet.had("TOKENS"):
+            if typed:
+                sheet.save(line, "TOKENS")
+            sheet.set(line, "TOKENS", spell_segments(row))
+        for name, value in row.changes.items():
+            if name != "Segments" and (name != "Value" or sheet.had(name)):
+                sheet.set(line, name.upper(), value)
+        sheet.offer(line, "IPA", spelling)  # LingPy looks for the one, LingRex for the other
+        sheet.offer(line, "FORM", row.record.form or spelling)
+        if row.form and row.form.loan and self.dataset.is_cldf and not read_loan(sheet.get(line, "LOAN")):
+            sheet.set(line, "LOAN", 1)  # the mark may have stood in another table
+        sheet.offer(line, "LOAN", int(row.form.loan if row.form else row.record.loan))
+        sheet.offer(line, "DOUBT", int(any(member.word.doubtful for member in row.members)))
+        sheet.set(line, "COMPUTED", int(row.marked))
+        if row.notes:
+            sheet.set(line, "NOTE", add_note(sheet.get(line, "NOTE"), row.notes))
+        if row.computed:
+            prediction = row.computed.prediction
+            sheet.set(line, "PROBABILITY", prediction.probability)
+            sheet.set(line, "QUINTILES", spell_quintiles(prediction))
+            sheet.set(line, "FUZZY", spell_fuzzy(prediction))
+
+    def _fill_sets(self, line: Line, row: FormRow, slots: list[Slot]) -> None:
+        sheet, members = self.sheet, [member for _, member in slots if member]
+        ids = self.sets.fill(line, row, slots)
+        sheet.offer(line, "SOURCE_SET", " ".join(ids))
+        if self.dataset.proposed and not row.marked:
+            sheet.set(line, "AUTOMATIC", int(any(member.proposed == member.cogid for member in members)))
+        elif row.computed or not self.sets.was_read:
+            sheet.set(line, "AUTOMATIC", int(self.dataset.automatic))
+        sheet.offer(line, "AUTOMATIC", int(self.dataset.automatic))
+        typed = sheet.get(line, "ALIGNMENT")
+        is_ours = row.decided or "Segments" in row.changes
+        if (row.form or row.computed) and (is_ours or not typed or _needs_gaps(members)):
+            if GAP in typed.split() and not is_ours and not sheet.had("COMPUTED"):
+                sheet.save(line, "ALIGNMENT")
+            sites = f" {BOUNDARY} ".join(" ".join(m.alignment if m else piece) for piece, m in slots).split()
+            tokens = sheet.get(line, "TOKENS")
+            model = typed if typed and clean_sounds(typed) == clean_sounds(tokens) else tokens
+            sheet.set(line, "ALIGNMENT", respell(tuple(sites), model))
+
+    def _repeat(self, line: Line, row: FormRow, member: Member) -> Line:
+        copy, sheet = dict(line), self.sheet
+        if row.form and member.word.sounds != row.form.sounds:
+            self._set(copy, "TOKENS", " ".join(member.word.sounds))
+        sheet.set(copy, self.sets.name, self.sets.numbers[member.cogid])
+        sheet.set(copy, "SOURCE_SET", member.cogid)
+        sheet.set(copy, "ALIGNMENT", " ".join(member.alignment))
+        return copy
+
+
+def _needs_gaps(members: list[Member]) -> bool:
+    """An alignment that disagrees with its segments or its set is left for the linguist to mend."""
+    if any(member.word.alignment is None or member.apart for member in members):
+        return False
+    return any(member.alignment != member.word.alignment for member in members)
+
+
+def _as_comment(text: str) -> str:
+    is_marked = text.startswith(COMMENTS) or (text.startswith("<") and "\n</" in text)
+    return text if is_marked else "# " + " ".join(text.splitlines())
