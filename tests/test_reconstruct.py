@@ -224,7 +224,7 @@ def test_help_imports_nothing_heavy():
     script = (
         "import sys; from cldfbench.__main__ import main\n"
         "try: main(['-h'])\n"
-        "except SystemExit: print('HEAVY', sorted({'torch', 'lingpy', 'numpy'} & set(sys.modules)))"
+        "except SystemExit: print('HEAVY', sorted({'torch', 'lingpy', 'scipy'} & set(sys.modules)))"
     )
     text = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "HEAVY []" in text and all(

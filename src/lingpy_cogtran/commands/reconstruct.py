@@ -1,7 +1,8 @@
 """
 Reconstruct the proto-form of every cognate set.
 
-Writes reconstructions.tsv, report.html, wordlist.tsv for LingPy and EDICTOR, and a CLDF dataset.
+Writes reconstructions.tsv, nodes.tsv, inventory.tsv, report.html, wordlist.tsv for LingPy and EDICTOR,
+and a CLDF dataset.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -12,6 +13,15 @@ from lingpy_cogtran import cli_util
 def register(parser: ArgumentParser) -> None:
     cli_util.add_dataset(parser)
     cli_util.add_output(parser, "cogtran-reconstruct")
+    parser.add_argument(
+        "--inventory",
+        metavar="SOUND",
+        nargs="+",
+        help="the sounds that the proto-language may have, or a file of them such as an edited inventory.tsv",
+    )
+    parser.add_argument(
+        "--all-sets", action="store_true", help="count and export the sets that do not reach the node too"
+    )
     cli_util.add_aligned(parser)
     cli_util.add_method(parser)
 
@@ -22,5 +32,6 @@ def run(args: Namespace) -> None:
 
     selection = cli_util.get_selection(args)
     cli_util.print_lines(selection.notes)
-    result = reconstruct(selection, output=args.output, **vars(cli_util.get_options(args)))
+    options = vars(cli_util.get_options(args))
+    result = reconstruct(selection, None, args.output, args.all_sets, args.inventory, **options)
     cli_util.print_result(result, args.output)

@@ -1,20 +1,19 @@
 """Read and write trees in the Newick format."""
 
+import unicodedata
 from pathlib import Path
 
 import newick
 
 from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.text import read_text
 from lingpy_cogtran.tree import Tree
 
 
 def read_newick(path: str | Path) -> Tree:
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}: give --tree a Newick file, or the word infer.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text: save the tree as UTF-8.") from None
+    if not Path(path).is_file():
+        raise InputError(f"There is no file {path}: give --tree a Newick file, or the word infer.")
+    text = unicodedata.normalize("NFC", read_text(Path(path)))
     return parse_newick(text, str(path))
 
 
@@ -39,7 +38,8 @@ def spell_newick(tree: Tree) -> str:
 
 
 def _to_node(tree: Tree) -> newick.Node:
-    node = newick.Node(tree.name, auto_quote=True)
+    comment = None if tree.support is None else f"&support={tree.support:.2f}"
+    node = newick.Node(tree.name, comment=comment, auto_quote=True)
     for child in tree.children:
         node.add_descendant(_to_node(child))
     return node

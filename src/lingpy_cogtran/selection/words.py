@@ -22,7 +22,7 @@ def handle_loans(family: Family, loans: bool, notes: list[str]) -> Family:
     if count and loans:
         notes.append(f"Forms marked as loans, and used as evidence: {count:,}.")
     elif count:
-        inherited = [_set_loans_aside(s) for s in sets]
+        inherited = [set_loans_aside(s) for s in sets]
         if count_shared(inherited):
             sets = inherited
             notes.append(f"Forms marked as loans, and so no evidence (--loans uses them): {count:,}.")
@@ -34,7 +34,7 @@ def handle_loans(family: Family, loans: bool, notes: list[str]) -> Family:
     return replace(family, sets=tuple(sets))
 
 
-def _set_loans_aside(cognates: CognateSet) -> CognateSet:
+def set_loans_aside(cognates: CognateSet) -> CognateSet:
     loans = tuple(word for word in cognates.words if word.loan)
     if not loans:
         return cognates

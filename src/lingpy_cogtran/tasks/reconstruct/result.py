@@ -1,21 +1,30 @@
 """What `reconstruct` gives back, and how it is printed and written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
-from lingpy_cogtran.output.aligned import lay_out
-from lingpy_cogtran.output.computed import ComputedForm, Results, spell_fuzzy
+from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
+from lingpy_cogtran.formats.newick import spell_newick
+from lingpy_cogtran.output.aligned import AlignedPrediction, lay_out
+from lingpy_cogtran.output.changes import Change, describe_changes, find_changes
+from lingpy_cogtran.output.computed import ComputedForm, Results
 from lingpy_cogtran.output.export import export
-from lingpy_cogtran.output.report.content import ReportEntry
-from lingpy_cogtran.output.report.correspondence_table import count_in_reconstructions
+from lingpy_cogtran.output.report.content import Report, ReportEntry
+from lingpy_cogtran.output.report.correspondence_table import CorrespondenceTable, count_correspondences
 from lingpy_cogtran.output.terminal import format_table
-from lingpy_cogtran.output.tsv import write_tsv
-from lingpy_cogtran.tasks.guess import Guess, percent, spell, spell_alternatives
+from lingpy_cogtran.predictions import Prediction
+from lingpy_cogtran.selection.words import keep_languages
+from lingpy_cogtran.tasks.guess import Guess, percent, spell
+from lingpy_cogtran.tasks.reconstruct import tables
 from lingpy_cogtran.tasks.reconstruct.lessons import Lesson
+from lingpy_cogtran.tasks.reconstruct.reach import Reach
+from lingpy_cogtran.tasks.reconstruct.tables import LESSONS, TABLE
+from lingpy_cogtran.tasks.reconstruct.tree_view import describe_nodes
 from lingpy_cogtran.tasks.result import PREVIEW, Result
 
-TABLE, LESSONS, WORDLIST, CLDF = "reconstructions.tsv", "to-reconstruct.tsv", "wordlist.tsv", "cldf"
 FEW = 50  # with fewer given proto-forms than this, more of them help much
 ZERO_SHOT = (
     "No proto-form was learned from: these forms rest on the daughters alone, and on the usual directions of "
@@ -29,6 +38,37 @@ class Reconstruction(Result):
     proto: str
     guesses: list[Guess]  # one for each set with a daughter's word
     lessons: list[Lesson]  # the sets whose reconstruction by hand would teach most
+    nodes: dict[str, dict[str, Prediction]]  # node -> set -> reconstruction; `proto` is first
+    reach: Reach
+
+    @cached_property
+    def counted(self) -> list[Guess]:
+        """The guesses that count as forms of the proto-language."""
+        return [guess for guess in self.guesses if self.reach.counts(guess.cogid)]
+
+    @cached_property
+    def forms(self) -> dict[str, ComputedForm]:
+        """The guesses as the writers take them, by set."""
+        witnesses = self.reach.count_witnesses
+        return {
+            g.cogid: ComputedForm(self.proto, g.cogid, g.prediction, witnesses(g.cogid), self.get_marks(g))
+            for g in self.guesses
+        }
+
+    @cached_property
+    def node_forms(self) -> list[ComputedForm]:
+        """The forms that count, of every node."""
+        forms = [self.forms[guess.cogid] for guess in self.counted]
+        for node, predictions in list(self.nodes.items())[1:]:
+            cogids = (id for id in self.job.sets if id in predictions and self.reach.counts(id, node))
+            forms += (
+                ComputedForm(node, id, predictions[id], self.reach.count_witnesses(id, node)) for id in cogids
+            )
+        return forms
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return find_changes(self.job.dataset, self.forms.values())
 
     @property
     def zero_shot(self) -> bool:
@@ -40,18 +80,28 @@ class Reconstruction(Result):
 
     @property
     def summary(self) -> list[str]:
-        new = [guess for guess in self.guesses if not guess.given]
+        new = [guess for guess in self.counted if not guess.given]
         weak = sum(guess.witnesses == 1 for guess in new)
-        text = f"Reconstructed {len(self.guesses):,} sets, "
-        text += f"{len(new):,} of them new." if new else "all of which have a proto-form in the dataset."
+        text = f"Reconstructed {len(self.counted):,} sets, {len(new):,} of them new."
         if weak:
             text += f" New forms that rest on one witness: {weak:,}."
         if odds := [guess.probability for guess in new if guess.probability is not None]:
             text += f" By the method's own odds, about {fmean(odds):.0%} of the new forms are exactly right."
         if rest := len(self.job.sets) - len(self.guesses):
             text += f" Sets left out, as they have no daughter's word, or only loans: {rest:,}."
-        lines = [text, self.accuracy.describe("given proto-forms")] if self.accuracy else [text]
-        if self.lessons and len(self.guesses) - len(new) < FEW:
+        lines = [text]
+        if shallow := len(self.guesses) - len(self.counted):
+            lines.append(
+                f"Sets that cannot be shown to go back to {self.proto}, as they have one witness or one "
+                f"branch only: {shallow:,}. They are in {TABLE}, but are not counted or exported as its "
+                "forms (--all-sets does that)."
+            )
+        if len(self.nodes) > 1:
+            lines.append(f"{tables.NODES} has {len(self.node_forms):,} forms at {len(self.nodes):,} nodes.")
+        lines += describe_changes(self.job.dataset, self.changes)
+        if self.accuracy:
+            lines.append(self.accuracy.describe("given proto-forms"))
+        if self.lessons and sum(bool(guess.given) for guess in self.guesses) < FEW:
             sets = ", ".join(self._name_set(lesson.guess) for lesson in self.lessons[:5])
             lines.append(
                 f"Reconstructing these sets by hand would teach it most: {sets}. {LESSONS} has more."
@@ -64,7 +114,7 @@ class Reconstruction(Result):
 
     def preview(self) -> str:
         """The best attested sets: half of them new, half with a given form, as far as there are such."""
-        ranked = sorted(self.guesses, key=lambda guess: -guess.witnesses)
+        ranked = sorted(self.counted or self.guesses, key=lambda g: -self.reach.count_witnesses(g.cogid))
         new, old = [g for g in ranked if not g.given], [g for g in ranked if g.given]
         chosen = (new[: max(PREVIEW // 2, PREVIEW - len(old))] + old)[:PREVIEW]
         rows = [
@@ -73,7 +123,7 @@ class Reconstruction(Result):
                 self.job.name_concept(g.cognates),
                 "*" + spell(g.sounds),
                 percent(g.probability),
-                g.witnesses,
+                self.reach.count_witnesses(g.cogid),
             ]
             + ["*" + spell(g.given[0].sounds) if g.given else ""]
             for g in chosen
@@ -83,55 +133,66 @@ class Reconstruction(Result):
     def get_marks(self, guess: Guess) -> list[str]:
         return self.job.get_marks(guess) + [ZERO_SHOT_MARK] * self.zero_shot
 
-    def write(self, folder: Path) -> None:
-        job = self.job
-        self._write_tables(folder)
-        aligned = lay_out((g.prediction, g.cognates.members) for g in self.guesses)
-        forms = [
-            ComputedForm(self.proto, g.cogid, g.prediction, g.witnesses, self.get_marks(g))
-            for g in self.guesses
-        ]
-        alignments = {guess.cogid: rows for guess, rows in zip(self.guesses, aligned, strict=True)}
-        export(
-            folder,
-            job.dataset,
-            Results(job.provenance, forms, alignments, self.warnings, job.selection.settings),
+    @cached_property
+    def alignments(self) -> dict[str, AlignedPrediction]:
+        aligned = lay_out((guess.prediction, guess.cognates.members) for guess in self.guesses)
+        return dict(zip((guess.cogid for guess in self.guesses), aligned, strict=True))
+
+    def get_correspondences(self) -> CorrespondenceTable:
+        """Over the forms that count, and the daughters' words without their affixes."""
+        selection, computed = self.job.selection, {guess.cogid: guess.sounds for guess in self.counted}
+        counted = replace(selection.family, sets=tuple(guess.cognates for guess in self.counted))
+        family = keep_languages(counted, {self.proto, *selection.daughters})
+        return count_correspondences(
+            trim_affixes(family, selection.tree.subtrees[self.proto]), self.proto, computed
         )
+
+    def get_report(self, correspondences: bool = True) -> Report:
+        return self.build_report(**self._describe(self.get_correspondences() if correspondences else None))
+
+    def _describe(self, table: CorrespondenceTable | None) -> dict[str, Any]:
+        """The content of the report."""
+        job = self.job
         ranks = {lesson.guess.cogid: rank for rank, lesson in enumerate(self.lessons, 1)}
         entries = [
-            ReportEntry(rows, guess.witnesses, job.get_marks(guess), lesson=ranks.get(guess.cogid))
-            for guess, rows in zip(self.guesses, aligned, strict=True)
+            ReportEntry(
+                self.alignments[guess.cogid],
+                self.reach.count_witnesses(guess.cogid),
+                job.get_marks(guess),
+                lesson=ranks.get(guess.cogid),
+            )
+            for guess in self.guesses
         ]
         figures = [
-            (f"{len(self.guesses):,}", "sets reconstructed"),
-            (f"{sum(not guess.given for guess in self.guesses):,}", "new proto-forms"),
+            (f"{len(self.counted):,}", "sets reconstructed"),
+            (f"{sum(not guess.given for guess in self.counted):,}", "new proto-forms"),
         ]
-        name = job.name_language(self.proto) if job.selection.proto else "the common ancestor"
-        table = count_in_reconstructions(self.proto, aligned)
-        self.write_report(folder, "reconstruct", f"Reconstruction of {name}", figures, entries, table)
+        is_named = job.selection.proto or job.selection.settings.get("proto") or len(self.nodes) > 1
+        title = f"Reconstruction of {job.name_language(self.proto) if is_named else 'the common ancestor'}"
+        return {
+            "task": "reconstruct",
+            "title": title,
+            "figures": figures,
+            "entries": entries,
+            "correspondences": table,
+            "extensions": [describe_nodes(self.reach, self.node_forms)],
+        }
 
-    def _write_tables(self, folder: Path) -> None:
-        header = "COGID CONCEPT SEGMENTS PROBABILITY ALTERNATIVES WITNESSES GIVEN FUZZY NOTES"
-        write_tsv(folder / TABLE, header.split(), map(self._get_row, self.guesses))
-        rows = [
-            [rank, g.cogid, self.job.name_concept(g.cognates), spell(g.sounds), g.probability, g.witnesses]
-            + [spell(lesson.sounds), "; ".join(self.get_marks(g))]
-            for rank, lesson in enumerate(self.lessons, 1)
-            for g in [lesson.guess]
-        ]
-        header = "RANK COGID CONCEPT SEGMENTS PROBABILITY WITNESSES SETTLES NOTES"
-        write_tsv(folder / LESSONS, header.split(), rows)
-
-    def _get_row(self, guess: Guess) -> list[object]:
-        given = list(dict.fromkeys(spell(word.sounds) for word in guess.given)) or [""]
-        return [
-            guess.cogid,
-            self.job.name_concept(guess.cognates),
-            spell(guess.sounds),
-            guess.probability,
-            spell_alternatives(guess.prediction),
-            guess.witnesses,
-            given[0],
-            spell_fuzzy(guess.prediction),
-            "; ".join(self.get_marks(guess) + [f"also given: {other}" for other in given[1:]]),
-        ]
+    def write(self, folder: Path) -> None:
+        job, tree, table = self.job, self.job.selection.tree, self.get_correspondences()
+        tables.write_reconstructions(folder, job, self.guesses, self.forms, self.reach)
+        tables.write_lessons(folder, job, self.lessons, self.forms)
+        tables.write_changes(folder, job, self.changes)
+        tables.write_nodes(folder, self.node_forms, self.reach)
+        tables.write_inventory(folder, table, job.selection.daughters)
+        (folder / tables.TREE).write_text(spell_newick(tree) + "\n", encoding="utf-8")
+        results = Results(
+            job.provenance,
+            self.node_forms,
+            {guess.cogid: self.alignments[guess.cogid] for guess in self.counted},
+            self.warnings,
+            job.selection.settings | ({"all_sets": True} if self.reach.all_sets else {}),
+            tree if len(tree.nodes) > 1 else None,
+        )
+        export(folder, job.dataset, results)
+        self.write_report(folder, **self._describe(table))
