@@ -43,6 +43,12 @@ def is_split(word: str) -> bool:
     return " " in word and not has_syllable(word)
 
 
+def is_spaced(word: str) -> bool:
+    """Among whole words, `p a t a` is split already, and `ok ua` is two words."""
+    tokens = word.split()
+    return len(tokens) > 1 and all(is_one_sound(token.rpartition("/")[2]) for token in tokens)
+
+
 def has_syllable(word: str) -> bool:
     """Something between its spaces is more than one sound. In `á/a`, the sound is after the slash."""
     tokens = [token.rstrip("/").rpartition("/")[2] for token in word.split()] if "/" in word else word.split()

@@ -9,6 +9,13 @@ from lingpy_cogtran.formats.cells import is_no_word, is_remark
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.phonology.segmentation import is_syllable
 
+_NOT_A_WORD = re.compile(r"^\W*\d+\b|^[^\w'’]*$|^(cf\.|see |same as |id\.$|=\s)|^#\w+[?!]$", re.IGNORECASE)
+
+
+def is_no_transcription(text: str) -> bool:
+    """An unsplit text that is a number, a date, a cross-reference or a spreadsheet's error."""
+    return bool(_NOT_A_WORD.search(text))
+
 
 def find_problem(entry: Entry, sounds: Sounds, variants: set[str]) -> str | None:
     if not entry.language:

@@ -18,6 +18,7 @@ _GRAPHEME = ("Grapheme", "Graphemes", "Spelling", "Orthography", "Letter")
 _SOUNDS = ("IPA", "BIPA", "CLTS", "Segments", "Sounds", "Sound", "Phoneme", "Phonemes", "Mapping")
 _LANGUAGE = ("Language", "Language_ID", "Doculect")
 _STATISTICS = ("Frequency", "Examples", "Codepoints")
+_ACCENT_ALONE = re.compile(" (?=[\u0300-\u036f]+( |$))")
 _APOSTROPHES = "'’ʼ‘ʻ"
 # What a profile need not list. Lexibank's profiles write the edges of a word as ^ and $.
 _DEFAULTS = dict.fromkeys("^$*ˈˌ.", "") | dict.fromkeys(" +-_=", BOUNDARY)
@@ -46,6 +47,11 @@ class Profile:
             Piece(unicodedata.normalize("NFC", spelling), self._sounds.get(spelling, UNREADABLE))
             for spelling in spellings
         ]
+
+
+def join_pieces(pieces: list[Piece]) -> str:
+    """The segments of a word. An accent that has a row of its own goes on the sound before it."""
+    return _ACCENT_ALONE.sub("", " ".join(piece.sounds for piece in pieces if piece.sounds))
 
 
 def read_profiles(reading: Reading, languages: Collection[str]) -> dict[str, Profile]:

@@ -7,9 +7,9 @@ from functools import partial
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Grapheme, Omission
-from lingpy_cogtran.formats.cells import find_variants, has_syllable, is_no_word, is_split
-from lingpy_cogtran.formats.faults import find_problem
-from lingpy_cogtran.formats.profiles import Profile, read_profiles
+from lingpy_cogtran.formats.cells import find_variants, has_syllable, is_no_word, is_spaced, is_split
+from lingpy_cogtran.formats.faults import find_problem, is_no_transcription
+from lingpy_cogtran.formats.profiles import Profile, join_pieces, read_profiles
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import MAX_SOUNDS, check_word
@@ -17,7 +17,6 @@ from lingpy_cogtran.phonology.segmentation import (
     UNREADABLE,
     Piece,
     cut,
-    is_one_sound,
     is_syllable,
     learn_habits,
 )
@@ -27,8 +26,6 @@ Cutter = Callable[[str], list[Piece]]
 
 _ENCLOSED = re.compile(r"/([^/]*)/|\[([^\[]*)\]|<([^<]*)>|⟨(.*)⟩")
 _VARIANTS = re.compile(r"[,;/~()\[\]{}]|(?<=\S) or (?=\S)")
-_NOT_A_WORD = re.compile(r"^\W*\d|^[^\w'’]*$|^(cf\.|see |same as |id\.$|=\s)|^#\w+[?!]$", re.IGNORECASE)
-_DIACRITIC_ALONE = re.compile(" (?=[\u0300-\u036f]+( |$))")
 _LETTERS_A_SOUND = 3  # on average at most, so that a longer text is past the limit before it is split
 _SAMPLE = 200  # words of a language, which tell whether it is split
 
@@ -81,14 +78,8 @@ def _collect_sounds(entries: Iterable[Entry]) -> set[str]:
 
 
 def _learn_ipa(words: list[str], known: Collection[str], reading: Reading) -> Cutter:
-    whole = (_unwrap(word) for word in words if not _is_spaced(word))
+    whole = (_unwrap(word) for word in words if not is_spaced(word))
     return partial(cut, habits=learn_habits(whole, known, reading.join_vowels))
-
-
-def _is_spaced(word: str) -> bool:
-    """Among whole words, `p a t a` is split already, and `ok ua` is two words."""
-    tokens = word.split()
-    return len(tokens) > 1 and all(is_one_sound(token.rpartition("/")[2]) for token in tokens)
 
 
 def _unwrap(word: str) -> str:
@@ -97,7 +88,7 @@ def _unwrap(word: str) -> str:
 
 
 def _split(entry: Entry, text: str, cutter: Cutter, has_profile: bool) -> tuple[Entry, list[Piece]]:
-    if _is_spaced(text) or is_no_word(text):
+    if is_spaced(text) or is_no_word(text):
         return entry._replace(segments=text), []
     entry = entry._replace(segments="", form=entry.form or text)
     word = " ".join(_unwrap(text).split())
@@ -107,13 +98,12 @@ def _split(entry: Entry, text: str, cutter: Cutter, has_profile: bool) -> tuple[
     unread = [piece.spelling for piece in pieces if piece.sounds == UNREADABLE]
     if _VARIANTS.search(word) and (unread or not has_profile):
         return entry._replace(problem=entry.problem or "it has variants or brackets, and no segments"), []
-    if _NOT_A_WORD.search(word) and (unread or not has_profile):
+    if is_no_transcription(word) and (unread or not has_profile):
         return entry._replace(problem=entry.problem or "it is a number, a date or a remark"), []
     if unread:
         cause = "which the profile lacks" if has_profile else "which is no IPA"
         return entry._replace(problem=entry.problem or f"it has the sign {unread[0]!r}, {cause}"), pieces
-    segments = _DIACRITIC_ALONE.sub("", " ".join(piece.sounds for piece in pieces if piece.sounds))
-    return entry._replace(segments=" ".join(clean_sounds(segments))), pieces
+    return entry._replace(segments=" ".join(clean_sounds(join_pieces(pieces)))), pieces
 
 
 def _count_graphemes(

@@ -42,7 +42,7 @@ def read_sheets(path: Path, name: str | None = None) -> dict[str, Rows]:
         with calamine.CalamineWorkbook.from_path(path) as book:
             visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
             names = visible if name is None else [_find_sheet(book.sheet_names, name, path)]
-            return {sheet: _read_cells(book.get_sheet_by_name(sheet)) for sheet in names}
+            return {sheet: _read_cells(book, sheet, path.suffix.lower() != ".ods") for sheet in names}
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}): save it again.") from None
 
@@ -68,10 +68,11 @@ def _find_sheet(names: list[str], wanted: str, path: Path) -> str:
     return matches[0]
 
 
-def _read_cells(sheet: Any) -> Rows:
+def _read_cells(book: Any, name: str, tells_merges: bool) -> Rows:
     """A cell that is merged downwards stands in each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
     rows = [list(map(_spell, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if tells_merges else ():
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row):
                 row[left] = rows[top][left]

@@ -17,10 +17,10 @@ _KINDS = {
     "h": "ʰʱ",  # between a vowel and a consonant, preaspiration
     "q": "'’ʼ‘ʻ`´′ꞌ",  # an apostrophe
     "t": "\u0361\u035c",  # a tie bar
-    "m": ":˞",  # like all diacritics, belongs to the sound before it
+    "m": ":·˞",  # like all diacritics, belongs to the sound before it
     "T": "0123456789⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉⁻˥˦˧˨˩ꜛꜜ↑↓",  # a tone
     "s": "ˈˌ.‿*†",  # stress, a syllable break, or a mark on the whole word: no sound
-    "b": " +_#=-‐‑–—◦·",  # a boundary
+    "b": " +_#=-‐‑–—◦",  # a boundary
 }
 _VOWELS = "aeiouyæøœɐɑɒɔɘəǝɚɛɜɝɞɤɨɩɪɯɵɶɷʉʊʌʏɿʅʮʯıᴀᴇᵻᵿαεηιουωаеиоуыэюяієә"
 _VOWEL_MARKS = "(?:m|[Nh](?!C))*"
@@ -30,7 +30,7 @@ _SYLLABLE = re.compile("C.*V|[VC].*T")
 _NON_SYLLABIC = re.compile("[\u032f\u0311]")
 _TIED_AFFRICATE = re.compile("[ʦʣʧʤʨʥ]|[tdʈɖ][\u0361\u035c]")
 _AFFRICATES = frozenset("ts dz tʃ dʒ tɕ dʑ tʂ dʐ ʈʂ ɖʐ tɬ dɮ tθ cç ɟʝ cɕ ɟʑ ȶɕ ȡʑ pf".split())  # noqa: SIM905
-_RESPELLED = str.maketrans(":'’`´′ꞌ‘ʻ", "ːʼʼʼʼʼʼʰʰ")  # after a letter
+_RESPELLED = str.maketrans(":·'’`´′ꞌ‘ʻ", "ːːʼʼʼʼʼʼʰʰ")  # after a letter
 _LONGEST = 4  # letters that a known sound may join
 
 
@@ -64,6 +64,11 @@ def learn_habits(words: Iterable[str], known: Collection[str] = (), join_vowels:
         apostrophe_is_stress=not ends_words and 2 * after_apostrophes.count("C") > len(after_apostrophes),
         capitals={letter for letter in set(text) - inside if letter.isupper()},
     )
+
+
+def tokenise(word: str) -> str:
+    """The segments of a single word, of whose language nothing is known."""
+    return " ".join(piece.sounds for piece in cut(word, Habits()) if piece.sounds)
 
 
 def cut(word: str, habits: Habits) -> list[Piece]:

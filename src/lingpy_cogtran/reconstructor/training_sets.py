@@ -1,7 +1,8 @@
 """The cognate sets that a script gives LingRex to learn from."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from lingpy_cogtran.cognates import BOUNDARY, GAP, CognateSet, Family, Sounds, W
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.faults import find_fault
 from lingpy_cogtran.limits import check_languages, check_word
-from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds, split_morphemes
+from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds, find_irregular, split_morphemes
 from lingpy_cogtran.quiet import silenced
 from lingpy_cogtran.reconstructor.spelling import Spelling
 
@@ -41,35 +42,56 @@ def collect_family(wordlist: Any, aligned: bool, names: dict[str, str]) -> tuple
     sets = _read_etymological_dictionary(wordlist)
     if getattr(wordlist.iter_sequences, "__func__", None) is not _LINGREX_SEQUENCES:
         sets = _read_sequences(wordlist, sets)
-    members = [member for group in sets.values() for member in group]
-    tokens = set().union(*(member.tokens for member in members))
-    faulty = {token for token in tokens if any(map(find_fault, clean_sounds([token])))}
-    spelling = Spelling.learn(
-        [m.tokens for m in members if m.language == wordlist.target and m.tokens], tokens
-    )
-    symbols = (
-        {wordlist.gap: GAP, wordlist.missing: GAP} if (wordlist.gap, wordlist.missing) != ("-", "Ø") else {}
-    )
-
-    def iter_words(group: list[_Member]) -> Iterator[Word]:
-        for member in group:
-            if not member.tokens or not faulty.isdisjoint(member.tokens):
-                continue
-            row = [symbols.get(token, token) for token in member.tokens] if symbols else member.tokens
-            if sounds := spelling.read(row) if member.language == wordlist.target else clean_sounds(row):
-                check_word(sounds, f"Form {member.form_id} of {member.language}")
-                alignment = _align(member, sounds, symbols) if aligned else None
-                yield Word(
-                    member.language, sounds, member.form_id, member.concept, member.morpheme, alignment
-                )
-
-    found = (CognateSet(names.get(cogid, cogid), tuple(iter_words(group))) for cogid, group in sets.items())
-    family = Family(
-        tuple(s for s in found if s.words), Path(str(wordlist.filename or "")).stem, wordlist.target
-    )
-    if not family.sets:
+    reader = _WordReader(wordlist, [member for members in sets.values() for member in members], aligned)
+    found = []
+    for cogid, members in sets.items():
+        if words := tuple(filter(None, map(reader.read, members))):
+            found.append(CognateSet(names.get(cogid, cogid), words))
+    if not found:
         raise InputError(f"There is no cognate set to learn from: check the column {wordlist._ref}.")
-    return family, spelling
+    return Family(tuple(found), Path(str(wordlist.filename or "")).stem, wordlist.target), reader.spelling
+
+
+class _WordReader:
+    """Looks at each distinct token once, since a fit should be quick."""
+
+    def __init__(self, wordlist: Any, members: list[_Member], aligned: bool) -> None:
+        self.target, self.aligned = wordlist.target, aligned
+        self.gaps = {wordlist.gap, wordlist.missing}  # the script's own signs
+        tokens = set().union(*(member.tokens for member in members))
+        self.faulty = {token for token in tokens - self.gaps if any(map(find_fault, clean_sounds([token])))}
+        self.irregular = set(filter(find_irregular, tokens))
+        own = [member.tokens for member in members if member.language == self.target and member.tokens]
+        self.spelling = Spelling.learn(own, tokens)
+
+    def read(self, member: _Member) -> Word | None:
+        """None if the word is empty, or has a segment that is no sound."""
+        if not self.faulty.isdisjoint(member.tokens):
+            return None
+        tokens = self._mark_gaps(member.tokens)
+        sounds = (
+            self.spelling.read(tokens) if tokens and member.language == self.target else clean_sounds(tokens)
+        )
+        if not sounds:
+            return None
+        check_word(sounds, f"Form {member.form_id} of {member.language}")
+        alignment = self._align(tokens, member.alignment, sounds) if self.aligned else None
+        word = Word(member.language, sounds, member.form_id, member.concept, member.morpheme, alignment)
+        if self.irregular.isdisjoint(tokens):
+            return word
+        places = [place for place, sound in enumerate(sounds) if sound != BOUNDARY]
+        return replace(word, irregular=tuple(places[n] for n in find_irregular(" ".join(tokens))))
+
+    def _mark_gaps(self, tokens: Sequence[str]) -> Sequence[str]:
+        return tokens if self.gaps.isdisjoint(tokens) else [GAP if t in self.gaps else t for t in tokens]
+
+    def _align(self, tokens: Sequence[str], alignment: Sequence[str], sounds: Sounds) -> Sounds | None:
+        """The sounds with the gaps of the word's own alignment, if that spells the word."""
+        sites = clean_alignment(" ".join(tokens if GAP in tokens else self._mark_gaps(alignment)))
+        if without_gaps(sites) != clean_sounds(tokens):
+            return None
+        rest = iter(sounds)
+        return tuple(GAP if site == GAP else next(rest) for site in sites)
 
 
 def _read_etymological_dictionary(wordlist: Any) -> dict[str, list[_Member]]:
@@ -129,15 +151,3 @@ def _get_morpheme(tokens: Sequence[str], place: int, count: int) -> Sequence[str
     if len(morphemes) < count:
         morphemes = split_morphemes(clean_sounds(tokens, keep_gaps=True))
     return morphemes[place] if len(morphemes) >= count else ()
-
-
-def _align(member: _Member, sounds: Sounds, symbols: dict[str, str]) -> Sounds | None:
-    """The sounds with the gaps of the word's own alignment, if that spells the word."""
-    tokens, alignment = (
-        [symbols.get(token, token) for token in row] for row in (member.tokens, member.alignment)
-    )
-    sites = clean_alignment(" ".join(tokens if GAP in tokens else alignment))
-    if without_gaps(sites) != clean_sounds(tokens):
-        return None
-    rest = iter(sounds)
-    return tuple(GAP if site == GAP else next(rest) for site in sites)

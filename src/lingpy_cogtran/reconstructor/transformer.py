@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from lingpy_cogtran.cognates import GAP, CognateSet, Query, Sounds, Word, own_alignment, without_gaps
 from lingpy_cogtran.errors import InputError
+from lingpy_cogtran.formats.earlier import SUFFIX
 from lingpy_cogtran.formats.faults import find_fault
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.reading import Reading
@@ -23,7 +24,7 @@ from lingpy_cogtran.options import Options
 from lingpy_cogtran.phonology.segmentation import Habits, cut, is_syllable
 from lingpy_cogtran.phonology.sounds import clean_sounds
 from lingpy_cogtran.predictions import Prediction
-from lingpy_cogtran.quiet import silenced
+from lingpy_cogtran.quiet import lingpy, silenced
 from lingpy_cogtran.reconstructor.rows import WordlistRows, tabulate_dataset, tabulate_family
 from lingpy_cogtran.reconstructor.spelling import PLAIN, Spelling
 from lingpy_cogtran.reconstructor.training_sets import collect_family
@@ -70,12 +71,15 @@ class TransformerReconstructor(ReconstructionBase):
         try:
             with silenced():
                 super().__init__(source, target, ref, fuzzy, transcription, missing, gap)
+            is_read = not any(language.endswith(SUFFIX) for language in self.cols)  # our own are no evidence
         except _LINGPY_ERRORS:
             if "languages" in vars(self):  # LingPy has read it all
                 raise _refuse_language(target, self.cols) from None
+            is_read = False
+        if not is_read:
             (rows, self._set_names), partial = _read_as_commands_do(source, ref.lower(), self.options.seed)
             if target not in (languages := {row[0] for id, row in rows.items() if id}):
-                raise _refuse_language(target, sorted(languages)) from None
+                raise _refuse_language(target, sorted(languages))
             super().__init__(rows, target, ref.lower(), partial, "form", missing, gap)
         self._alignments = self._alignment  # the name by which LingRex's `iter_sequences` looks for it
 
@@ -92,8 +96,7 @@ class TransformerReconstructor(ReconstructionBase):
         **options: Any,
     ) -> Self:
         """From a `pycldf.Dataset`, or from anything that the commands take, read as they read it."""
-        spec = dataset if isinstance(dataset, str | Path) else dataset.directory / dataset.filename
-        read = read_dataset(spec, coding, options.get("seed", 0), Reading.pop_from(options))
+        read = read_dataset(dataset, coding, options.get("seed", 0), Reading.pop_from(options))
         selection = select(read, target, languages, exclude, loans)
         if selection.proto not in selection.family.languages:
             raise InputError(
@@ -228,8 +231,8 @@ class TransformerReconstructor(ReconstructionBase):
 
 def _read_as_commands_do(source: Any, ref: str, seed: int) -> tuple[WordlistRows, bool]:
     """The rows, and whether they have partial cognates. Without the default `ref`, any judgements serve."""
-    if not isinstance(source, str):
-        raise InputError("LingPy cannot read these rows: check their cognate IDs, or give a file.")
+    if isinstance(source, dict):
+        source = lingpy.Wordlist(source)
     dataset = read_dataset(source, None if ref == "cogids" else ref, seed)
     return tabulate_dataset(dataset, ref, dataset.partial or ref.endswith("ids")), dataset.partial
 

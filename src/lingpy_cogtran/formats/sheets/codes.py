@@ -22,7 +22,10 @@ def lift_code_rows(columns: list[Column]) -> list[Column]:
     """Where rows of numbers stand under the rows of words, move them to columns of their own."""
     languages = [column for column in columns if column.has_words]
     rows = list(zip(*(column.cells for column in languages), strict=True))
-    is_coded = [any(map(_CODES.fullmatch, row)) and not any(map(_has_letter, row)) for row in rows]
+    is_coded = [
+        sum(bool(_CODES.fullmatch(cell)) for cell in row) > 1 and not any(map(_has_letter, row))
+        for row in rows
+    ]
     under = {n for n in range(1, len(rows)) if is_coded[n] and not is_coded[n - 1]}
     if 4 * len(under) < len(rows):
         return columns

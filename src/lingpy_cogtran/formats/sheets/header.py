@@ -37,7 +37,9 @@ def _find_header(rows: Rows, given: set[str]) -> int | None:
     headings: list[int] = []
     for place, cells in sample.items():
         filled = list(filter(None, cells))
-        is_title = filled[0].endswith(":") or 3 * len(filled) < most
+        is_title = 3 * len(filled) < most
+        if filled[0].endswith(":") and not names.is_key(filled[0]):  # `Source:`
+            continue
         if any(map(is_split, filled)) and not is_title:
             break
         is_like_names = _are_names(cells) or (segmented and all(map(is_syllable, filled)))

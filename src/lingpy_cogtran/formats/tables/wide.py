@@ -44,6 +44,8 @@ def read_wide(
     table, turned = find_table(read_text(path) if text is None else text, str(path), reading.roles)
     if table is None:
         raise InputError(f"{path} has no header that can be read: {_SHAPES}")
+    if {"Answer", "Predicted sounds"} <= set(table.header):
+        raise InputError(f"{path} is an elicitation sheet: give its dataset, and the sheet with --answers.")
     columns = codes.lift_code_rows(read_columns(table, reading.roles))
     _check_languages([column for column in columns if column.has_words], reading, path)
     sheet = _Sheet(table, columns)
