@@ -1,7 +1,8 @@
 """
 Predict the words that languages lack in each cognate set.
 
-Writes predictions.tsv, a sheet to take to speakers, and report.html.
+Writes elicitation.xlsx to take to speakers, predictions.tsv, merges.tsv and report.html.
+With --answers, reads the filled sheet back, scores it, and writes wordlist.tsv with the new words.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -20,6 +21,11 @@ def register(parser: ArgumentParser) -> None:
         default=PREDICTION_LIMIT,
         help="the most words to predict; 0 for all",
     )
+    parser.add_argument(
+        "--answers",
+        metavar="FILE",
+        help="a filled elicitation.xlsx: score it and add its words, and predict nothing",
+    )
     cli_util.add_output(parser, "cogtran-predict")
     cli_util.add_aligned(parser)
     cli_util.add_method(parser)
@@ -27,9 +33,17 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
+    from lingpy_cogtran.output.export import WORDLIST
+    from lingpy_cogtran.tasks.predict.scoring import add_answers
     from lingpy_cogtran.tasks.predict.task import predict
+    from lingpy_cogtran.tasks.predict.workbook import WORKBOOK
 
     selection = cli_util.get_selection(args, one_proto=False)
     cli_util.print_lines(selection.notes)
+    if args.answers:
+        answers = add_answers(selection, args.answers, args.output)
+        print(f"\n{answers}\n\nThe dataset with the new words is {args.output / WORDLIST}.")
+        return
     result = predict(selection, args.language, args.output, args.limit, **vars(cli_util.get_options(args)))
     cli_util.print_result(result, args.output)
+    print(f"Take {args.output / WORKBOOK} to speakers, and read it back with --answers.")

@@ -6,16 +6,22 @@ from dataclasses import dataclass
 
 from lingpy_cogtran.cognates import BOUNDARY, CognateSet, Sounds
 from lingpy_cogtran.dataset import Dataset
+from lingpy_cogtran.phonology.sounds import split_morphemes
 
 UNKNOWN = ("?",)
+Part = tuple[str, str]  # a morpheme's set, and whether it is attested, predicted or unknown
 
 
 @dataclass(frozen=True)
 class Compound:
     sounds: Sounds
-    parts: tuple[
-        tuple[str, str], ...
-    ]  # each morpheme's set, and whether it is attested, predicted or unknown
+    parts: tuple[Part, ...]
+
+    def replace(self, cogid: str, morpheme: Sounds) -> Sounds:
+        """The word with another morpheme for one set."""
+        morphemes = zip(self.parts, split_morphemes(self.sounds), strict=False)
+        joined = [s for (id, _), own in morphemes for s in (*(morpheme if id == cogid else own), BOUNDARY)]
+        return tuple(joined[:-1])
 
 
 def find_structure(cognates: CognateSet, dataset: Dataset) -> tuple[str, ...]:

@@ -15,11 +15,9 @@ from lingpy_cogtran.tasks.accuracy import measure
 from lingpy_cogtran.tasks.guess import Guess, strip
 from lingpy_cogtran.tasks.job import SHOWN, Job, Source, as_list
 from lingpy_cogtran.tasks.predict.compounds import build_compound, find_structure
-from lingpy_cogtran.tasks.predict.result import (
-    TABLE,
-    MissingWord,
-    MissingWords,
-)
+from lingpy_cogtran.tasks.predict.lexicon import Lexicon
+from lingpy_cogtran.tasks.predict.missing_word import STATUSES, MissingWord
+from lingpy_cogtran.tasks.predict.result import FILES, MissingWords
 from lingpy_cogtran.tasks.result import get_basis
 
 SAMPLE = 500  # attested words on which the accuracy is measured
@@ -40,7 +38,7 @@ def predict(
         raise InputError(f"The limit cannot be {limit}: give a number of predictions, or 0 for all.")
     job = Job(dataset, False, settings)
     targets = _find_targets(job, as_list(language))
-    with job.open_output(output, [TABLE]) as folder:
+    with job.open_output(output, FILES) as folder:
         job.method.fit(job.family, targets)
         result = _Sheet(job, targets, limit).fill()
         if folder:
@@ -66,10 +64,7 @@ class _Sheet:
         self.sets = [cognates for cognates in job.sets.values() if cognates.words]
         self.concepts = {s.id: next(iter(s.concepts), "") for s in self.sets}
         self.structures = {s.id: find_structure(s, job.dataset) for s in self.sets}
-        self.lexicon: dict[tuple[str, str], set[Sounds]] = defaultdict(set)
-        for form in job.dataset.forms.values():
-            if form.concept:
-                self.lexicon[form.language, form.concept].add(form.sounds)
+        self.lexicon = Lexicon(job.dataset)
         self.attested: dict[str, dict[str, Sounds]] = defaultdict(dict)
         for cognates in self.sets:
             for word in (*cognates.set_aside, *cognates.reflexes.values()):
@@ -91,12 +86,13 @@ class _Sheet:
                 tests += job.guess([job.ask(cogid, t) for t, cogid in sample if t == target], explain=True)
                 progress.update(len(words) - progress.n)
         words.sort(key=lambda w: (-(w.probability or 0), -w.witnesses, w.language, natural_key(w.cogid)))
+        words.sort(key=lambda word: STATUSES.index(word.status))
         return MissingWords(job, measure(tests), words, tests, self.gaps)
 
     def _choose_gaps(self, target: str) -> list[str]:
         """First the concepts for which the language has no word at all, then the best attested sets."""
         gaps = [cognates for cognates in self.sets if cognates.id not in self.attested[target]]
-        gaps.sort(key=lambda s: ((target, self.concepts[s.id]) in self.lexicon, -len(s.reflexes)))
+        gaps.sort(key=lambda s: ((target, self.concepts[s.id]) in self.lexicon.words, -len(s.reflexes)))
         return [cognates.id for cognates in gaps[: self.quota]]
 
     def _fill_language(self, target: str) -> list[MissingWord]:
@@ -110,9 +106,10 @@ class _Sheet:
                 guess.cognates,
                 (guess if self.total <= SHOWN else strip(guess)).prediction,
                 tuple(get_basis(guess)),
-                tuple(sorted(self.lexicon.get((target, self.concepts[guess.cogid]), ()))),
+                tuple(sorted(self.lexicon.words.get((target, self.concepts[guess.cogid]), ()))),
                 build_compound(structure, attested, predicted) if structure else None,
                 spell_fuzzy(guess.prediction),
+                self.lexicon.find_match(guess),
             )
             for guess in guesses[: len(gaps)]
             for structure in [self.structures[guess.cogid]]

@@ -1,0 +1,86 @@
+"""What to ask speakers: for each language, a list by concept."""
+
+from collections.abc import Iterable
+from math import prod
+from typing import NamedTuple
+
+from lingpy_cogtran.cognates import CognateSet, natural_key
+from lingpy_cogtran.tasks.guess import spell
+from lingpy_cogtran.tasks.job import Job
+from lingpy_cogtran.tasks.predict.missing_word import GAP, REPLACED, MissingWord
+from lingpy_cogtran.tasks.predict.spelling import Speller, make_spellers, unspace
+
+SISTERS = 4  # whose words are shown
+ALTERNATIVES = 2  # that are shown
+SEPARATOR = " | "
+
+
+class Question(NamedTuple):
+    """A row of the sheet. The last four fields are for reading it back."""
+
+    concept: str
+    prediction: str
+    spelling: str
+    probability: float | None
+    alternatives: str
+    sisters: str
+    has_already: str
+    language: str
+    sets: str  # one for each morpheme of the prediction
+    sounds: str  # the prediction, and then the next best
+    witnesses: str  # the forms by which the sets are known again
+
+
+def list_questions(job: Job, words: Iterable[MissingWord]) -> dict[str, list[Question]]:
+    """The real gaps, and then the words that two sisters suggest, which may live on with another meaning."""
+    spellers = make_spellers(job.dataset)
+    asked: dict[
+        tuple, list[MissingWord]
+    ] = {}  # the predicted morphemes of each word, the least certain first
+    for word in sorted(words, key=lambda word: word.probability or 0):
+        if word.status == GAP or (word.status == REPLACED and word.witnesses > 1):
+            whole = (word.compound.parts, word.cognates.concepts[:1]) if word.compound else word.cogid
+            asked.setdefault((word.language, str(whole)), []).append(word)
+    sheets: dict[str, list[Question]] = {}
+    for (language, _), parts in asked.items():
+        question = _ask(job, parts[0], spellers[language])
+        if question.probability is not None:
+            question = question._replace(probability=prod(part.probability or 0 for part in parts))
+        sheets.setdefault(language, []).append(question)
+    return {language: sorted(sheets[language], key=_get_order) for language in sorted(sheets)}
+
+
+def _get_order(question: Question) -> tuple:
+    concept = natural_key(question.concept.casefold())
+    return bool(question.has_already), concept, -(question.probability or 0), question.sets
+
+
+def _ask(job: Job, word: MissingWord, speller: Speller) -> Question:
+    concept = next(iter(word.cognates.concepts), "")
+    cogids = [cogid for cogid, _ in word.compound.parts] if word.compound else [word.cogid]
+    candidates = [c.sounds for c in word.prediction.candidates]
+    if word.compound:
+        candidates = [word.compound.replace(word.cogid, sounds) for sounds in candidates]
+    sisters = sorted(word.basis, key=lambda sister: sister.concept != concept)[:SISTERS]
+    return Question(
+        concept=job.dataset.concepts.get(concept, concept),
+        prediction=unspace(candidates[0]),
+        spelling=speller.write(candidates[0]),
+        probability=word.probability,
+        alternatives=", ".join(speller.write(c) or unspace(c) for c in candidates[1 : 1 + ALTERNATIVES]),
+        sisters=", ".join(
+            f"{job.name_language(sister.language)} {unspace(job.dataset.forms[sister.form_id].sounds)}"
+            for sister in sisters
+        ),
+        has_already=", ".join(speller.write(other) or unspace(other) for other in word.other_words),
+        language=word.language,
+        sets=SEPARATOR.join(cogid or "?" for cogid in cogids),
+        sounds=SEPARATOR.join(map(spell, candidates)),
+        witnesses=SEPARATOR.join(name_witness(job.sets.get(cogid)) for cogid in cogids),
+    )
+
+
+def name_witness(cognates: CognateSet | None) -> str:
+    """One word of the set, since sets may be numbered anew before the sheet comes back."""
+    word = next(iter(cognates.reflexes.values()), None) if cognates else None
+    return f"{word.language}: {spell(word.sounds)}" if word else "?"
