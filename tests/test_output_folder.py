@@ -1,4 +1,6 @@
 import errno
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -111,3 +113,38 @@ def test_any_text_stays_in_its_cell(tmp_path_factory, cells):
     write_tsv(path, ["A", "B"], [cells])
     assert read_tsv(path) == [{"A": as_text(cells[0]), "B": as_text(cells[1])}]
     assert path.read_bytes().count(b"\n") == 2
+
+
+KILLED = """
+import os, pathlib, sys
+from lingpy_cogtran.output.folder import output_folder
+
+moves, rename = [int(sys.argv[2])], pathlib.Path.rename
+def die_or_rename(source, target):
+    moves[0] -= 1
+    return rename(source, target) if moves[0] >= 0 else os._exit(9)
+pathlib.Path.rename = die_or_rename
+with output_folder(sys.argv[1]) as staging:
+    for name in ("a.tsv", "b.tsv"):
+        (staging / name).write_text("new")
+"""
+
+
+@pytest.mark.parametrize("moves, text", [(0, b"old"), (1, b"old"), (3, b"old"), (4, b"new"), (5, b"new")])
+def test_the_next_run_tidies_up_after_a_killed_one(tmp_path, moves, text):
+    write(tmp_path, "old", files=["a.tsv", "b.tsv"])
+    (tmp_path / ".cogtran-mine").mkdir()
+    (tmp_path / ".cogtran-mine" / "notes.txt").write_text("mine")
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path, str(moves)]).returncode == 9
+    assert len(list(tmp_path.glob(".cogtran-*"))) == 2
+    write(tmp_path, "other", files=["c.tsv"], names=["c.tsv"])
+    assert [path.name for path in tmp_path.glob(".cogtran-*")] == [".cogtran-mine"]
+    assert (tmp_path / "a.tsv").read_bytes() == (tmp_path / "b.tsv").read_bytes() == text
+    write(tmp_path, "again", files=["a.tsv", "b.tsv"])
+
+
+def test_a_living_run_keeps_its_scratch_folder(tmp_path):
+    with output_folder(tmp_path) as staging:
+        (staging / "b.tsv").write_text("slow")
+        write(tmp_path, "quick")
+    assert (tmp_path / "b.tsv").read_text() == "slow"

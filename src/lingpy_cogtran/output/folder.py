@@ -8,9 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from lingpy_cogtran.errors import InputError
 
 MANIFEST = ".cogtran.json"  # the checksum of each file that we wrote
+WORKSPACE = ".cogtran-"  # begins the name of a run's scratch folder
+NEW, OLD, LOCK = (
+    "new",
+    "old",
+    "lock",
+)  # in that folder: the files to come, those they replace, and a sign of life
 
 
 @contextmanager
@@ -27,16 +35,17 @@ def output_folder(
         raise InputError(f"{folder} is a file: name a folder with --output.")
     if any(folder.resolve().is_relative_to(source) for source in sources):
         raise InputError(f"{folder} lies within the input: name another folder with --output.")
+    _clear_leftovers(folder)
     _check(folder, names, sources)
     with _workspace(folder) as workspace:
-        staging = workspace / "new"
+        staging = workspace / NEW
         staging.mkdir()
         yield staging
         new = {name: _checksum(staging / name) for name in _list_files(staging, ".")}
         old = _check(folder, [*names, *new], sources)
         kept = {name: checksum for name, checksum in _read_manifest(folder).items() if name not in old}
         (staging / MANIFEST).write_text(json.dumps(kept | new, indent=1, sort_keys=True), encoding="utf-8")
-        moves = [(folder / name, workspace / "old" / name) for name in old + _list_files(folder, MANIFEST)]
+        moves = [(folder / name, workspace / OLD / name) for name in old + _list_files(folder, MANIFEST)]
         _move_all(moves + [(staging / name, folder / name) for name in [MANIFEST, *new]])
 
 
@@ -47,13 +56,14 @@ def _workspace(folder: Path) -> Iterator[Path]:
     try:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            workspace = Path(tempfile.mkdtemp(prefix=".cogtran-", dir=folder))
+            workspace = Path(tempfile.mkdtemp(prefix=WORKSPACE, dir=folder))
         except OSError as error:
             raise InputError(
                 f"Cannot write in {folder} ({error.strerror}): name another folder with --output."
             ) from error
         try:
-            yield workspace
+            with FileLock(workspace / LOCK):
+                yield workspace
         finally:
             shutil.rmtree(workspace, ignore_errors=True)
     except BaseException:
@@ -61,6 +71,24 @@ def _workspace(folder: Path) -> Iterator[Path]:
             with suppress(OSError):
                 path.rmdir()
         raise
+
+
+def _clear_leftovers(folder: Path) -> None:
+    """Remove the scratch folders of runs that were killed. A run that is alive holds its lock."""
+    for workspace in folder.glob(f"{WORKSPACE}*"):
+        with suppress(Timeout, OSError):
+            if not workspace.is_symlink() and {path.name for path in workspace.iterdir()} <= {NEW, OLD, LOCK}:
+                with FileLock(workspace / LOCK, timeout=0):
+                    _restore(workspace, folder)
+                shutil.rmtree(workspace)
+
+
+def _restore(workspace: Path, folder: Path) -> None:
+    """If the run died while it moved files, move them back, or on if the new manifest is in place."""
+    if (workspace / OLD).is_dir():
+        source = workspace / (OLD if (workspace / NEW / MANIFEST).exists() else NEW)
+        names = [*_list_files(source, MANIFEST), *_list_files(source, ".")]
+        _move_all([(source / name, folder / name) for name in names if not (folder / name).exists()])
 
 
 def _check(folder: Path, names: Iterable[str], sources: list[Path]) -> list[str]:

@@ -1,13 +1,11 @@
 """One alignment for each cognate set, with its computed forms. The linguist's own is kept, and extended."""
 
 from collections import defaultdict
-from dataclasses import replace
 
-from lingpy_cogtran.cognates import BOUNDARY, GAP, Query, Sounds, Word, without_gaps
-from lingpy_cogtran.output.aligned import AlignedPrediction, lay_out
-from lingpy_cogtran.phonology.alignment import align_words
+from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, Word, without_gaps
+from lingpy_cogtran.output.aligned import AlignedPrediction
+from lingpy_cogtran.phonology.alignment import align_words, extend_alignment
 from lingpy_cogtran.phonology.sounds import read_token
-from lingpy_cogtran.predictions import Candidate, Prediction, Site
 
 
 def align_sets(sets: dict[str, list[Word]], known: dict[str, AlignedPrediction]) -> dict[str, list[Sounds]]:
@@ -17,11 +15,7 @@ def align_sets(sets: dict[str, list[Word]], known: dict[str, AlignedPrediction])
     rows.update(
         zip(fresh, align_words([[word.sounds for word in sets[cogid]] for cogid in fresh]), strict=True)
     )
-    unfinished = [cogid for cogid in sets if not all(rows[cogid])]
-    items = (_as_prediction(sets[cogid], rows[cogid]) for cogid in unfinished)
-    for cogid, aligned in zip(unfinished, lay_out(items), strict=True):
-        rows[cogid] = [row for _, row in aligned.rows]
-    return rows
+    return {cogid: rows[cogid] if all(rows[cogid]) else _finish(sets[cogid], rows[cogid]) for cogid in sets}
 
 
 def find_own_width(words: list[Word]) -> int | None:
@@ -46,12 +40,11 @@ def _start(words: list[Word], known: AlignedPrediction | None) -> list[Sounds]:
     return [word.sounds if len(words) == 1 else () for word in words]
 
 
-def _as_prediction(words: list[Word], rows: list[Sounds]) -> tuple[Prediction, list[Word]]:
-    """`lay_out` fits words to a prediction and to their own alignments, so a settled row stands in for it."""
-    anchor = next(filter(None, rows))
-    sites = tuple(Site({}, without_gaps([sound])) for sound in anchor)
-    prediction = Prediction(Query("", {}, aligned=True), (Candidate(without_gaps(anchor)),), sites)
-    return prediction, [replace(word, alignment=row or None) for word, row in zip(words, rows, strict=True)]
+def _finish(words: list[Word], rows: list[Sounds]) -> list[Sounds]:
+    settled = [place for place, row in enumerate(rows) if row]
+    others = [place for place, row in enumerate(rows) if not row]
+    extended = extend_alignment([rows[place] for place in settled], [words[place].sounds for place in others])
+    return [row for _, row in sorted(zip(settled + others, extended, strict=True))]
 
 
 def respell(row: Sounds, written: str) -> str:

@@ -12,6 +12,15 @@ _ONE_ID, _IDS = re.compile(r"(-?[0-9]+)?"), re.compile(r"(-?[0-9]+( +|$))*")
 _SEPARATOR = re.compile(r"[\s,;]+")
 
 
+def number_sets(dataset: Dataset) -> dict[str, str]:
+    """Each set's number in the wordlist. Those that only unread forms or old proposals name stay free."""
+    written = (_SEPARATOR.split(record.judgement) for record in dataset.original.records.values())
+    named = {id.lstrip("-") for ids in written for id in ids if INTEGER.fullmatch(id.lstrip("-"))}
+    ids = [cognates.id for cognates in dataset.family.sets]
+    ids += sorted({*named, *dataset.proposed.values()}.difference(ids))
+    return dict(zip(ids, map(str, number(ids)), strict=True))
+
+
 class SetColumn:
     """Leaves the linguist's cells as they are, as far as LingPy can read them."""
 
@@ -20,14 +29,8 @@ class SetColumn:
         self.plural = "S" * dataset.partial
         self.name = f"COGID{self.plural}"
         self.was_read = fold(dataset.original.coding) == fold(self.name)
-        # Forms that were left out may name further sets, whose numbers must stay free.
-        written = (_SEPARATOR.split(record.judgement) for record in dataset.original.records.values())
-        unread = {id.lstrip("-") for ids in written for id in ids if INTEGER.fullmatch(id.lstrip("-"))}
         self.known = {cognates.id for cognates in dataset.family.sets}
-        ids = [cognates.id for cognates in dataset.family.sets] + sorted(
-            {*unread, *dataset.proposed.values()} - self.known
-        )
-        self.numbers = dict(zip(ids, map(str, number(ids)), strict=True))
+        self.numbers = number_sets(dataset)
         self.omitted = {omission.form_id for omission in dataset.omissions}
 
     def fill(self, line: Line, row: FormRow, slots: list[Slot]) -> list[str]:

@@ -107,6 +107,8 @@ class _Wordlist:
         elif row.computed and self.dataset.partial and sheet.had("COGID"):
             sheet.offer(line, "COGID", 0)
         self._fill_sets(line, row, slots)
+        if others and not row.record.doubtful:  # the doubt is about one of its sets
+            sheet.set(line, "DOUBT", int(any(member and member.word.doubtful for _, member in slots)))
         yield line
         for member in others:
             yield self._repeat(line, row, member)
@@ -192,6 +194,7 @@ class _Wordlist:
         if row.form and member.word.sounds != row.form.sounds:
             self._set(copy, "TOKENS", " ".join(member.word.sounds))
         sheet.set(copy, self.sets.name, self.sets.numbers[member.cogid])
+        sheet.set(copy, "DOUBT", int(member.word.doubtful))
         sheet.set(copy, "SOURCE_SET", member.cogid)
         sheet.set(copy, "ALIGNMENT", " ".join(member.alignment))
         return copy
@@ -199,6 +202,8 @@ class _Wordlist:
 
 def _needs_gaps(members: list[Member]) -> bool:
     """An alignment that disagrees with its segments or its set is left for the linguist to mend."""
+    if any(member.proposed == member.cogid and member.word.alignment is None for member in members):
+        return True  # detection has just put the word there
     if any(member.word.alignment is None or member.apart for member in members):
         return False
     return any(member.alignment != member.word.alignment for member in members)
