@@ -1,7 +1,8 @@
-"""Pretrain briefly without each part of the engine, and score the development data at `fast`."""
+"""Pretrain from scratch without one part of the engine, and score the development data at `fast`."""
 
-from argparse import ArgumentParser
-from contextlib import AbstractContextManager, nullcontext
+from argparse import ArgumentParser, Namespace
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -9,68 +10,83 @@ from unittest.mock import patch
 
 import torch
 
+from benchmarks.development import give_forms, iter_ancestors, list_proto_forms
 from benchmarks.suites import SUITES, list_jobs
-from lingpy_cogtran.evaluation.metrics import ED
-from lingpy_cogtran.evaluation.trials import run_trial
+from lingpy_cogtran.evaluation.metrics import ED, score_words
+from lingpy_cogtran.evaluation.trials import Trial, run_trial
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.learning.corpus import get_source
 from lingpy_cogtran.learning.pretraining import Schedule, pretrain
-from lingpy_cogtran.methods.cogtran.decoding import ranking
 from lingpy_cogtran.methods.cogtran.network.batches import Batch
-from lingpy_cogtran.methods.cogtran.network.transformer import Network
-from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED, read_checkpoint
+from lingpy_cogtran.methods.cogtran.network.transformer import Network, Shape
 from lingpy_cogtran.methods.cogtran.training import episodes
 from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
 from lingpy_cogtran.options import Options
 from lingpy_cogtran.output.terminal import format_table
 
-SIMULATED = 0.35
-COUNTS = ("counts", "totals", "row_traits")
+SIMULATED = 0.45
+QUESTIONS = 1000  # of each ancestor, at most
+VARIANTS = ("whole", "no-revision", "no-counts", "no-simulation", "larger")
+SHAPES = {"no-revision": Shape(revised=False), "larger": Shape(width=128, layers=4, recalls=3)}
 
 
 def blank(*fields: str) -> AbstractContextManager:
     """The network sees zeros in these fields of its input."""
-    forward = Network.forward
+    draft = Network.draft
 
-    def blanked(network: Network, batch: Batch) -> torch.Tensor:
-        return forward(network, batch._replace(**{f: torch.zeros_like(getattr(batch, f)) for f in fields}))
+    def blanked(network: Network, batch: Batch) -> object:
+        return draft(network, batch._replace(**{f: torch.zeros_like(getattr(batch, f)) for f in fields}))
 
-    return patch.object(Network, "forward", blanked)
+    return patch.object(Network, "draft", blanked)
 
 
-def score(data: Path, weights: Path) -> list[str]:
-    cells = []
-    for name, setting in (("sigtyp-dev", 0.1), ("wikihan-dev", 0)):
-        suite, options = SUITES[name], Options(effort="fast", pretrained=weights)
-        outcomes = (run_trial(suite.get_trial(job), options) for job in list_jobs(name, data, [setting]))
-        cells.append(f"{fmean(suite.score(outcome.answers)[ED] for outcome in outcomes):.3f}")
-    return cells
+def list_trials(shared: Path) -> dict[str, list[Trial]]:
+    """Reflexes, and proto-forms with half of them given, or at most 500."""
+    trials = {
+        "SIGTYP": [
+            SUITES[j.suite].get_trial(j) for j in list_jobs("sigtyp-dev", shared / "benchmarks", [0.1])
+        ]
+    }
+    for name, family in iter_ancestors(shared):
+        trial = give_forms(family, min(500, len(list_proto_forms(family)) // 2))
+        trials[name] = [replace(trial, questions=trial.questions[:QUESTIONS])]
+    return trials
+
+
+def run_variant(name: str, weights: Path, args: Namespace) -> dict[str, float]:
+    sources = [get_source(read_dataset(spec)) for spec in args.datasets]
+    simulated = 0 if name == "no-simulation" else SIMULATED
+    schedule = Schedule(args.steps, None, simulated, args.interval, args.batch_size, args.jobs)
+    with ExitStack() as changes:
+        if name == "no-counts":
+            changes.enter_context(blank("counts", "totals"))
+        if name == "no-simulation":
+            changes.enter_context(patch.object(episodes, "RESPELLED", 0))
+        options = Options(device=args.device, progress=True)
+        pretrain(Episodes(sources, [], schedule, options, SHAPES.get(name, Shape())), weights, options)
+        options = Options(effort="fast", device=args.device, pretrained=weights)
+        return {
+            task: fmean(score_words(run_trial(trial, options).answers)[ED] for trial in trials)
+            for task, trials in list_trials(args.shared).items()
+        }
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
+    parser.add_argument("datasets", nargs="+", help="to pretrain on")
+    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=VARIANTS)
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="has benchmarks/ and cldf/")
-    parser.add_argument("--steps", type=int, default=800)
+    parser.add_argument("--weights", type=Path, help="a folder to keep the weights in")
+    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--interval", type=int, default=200)
+    parser.add_argument("--batch-size", type=int, default=192)
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--device")
     args = parser.parse_args()
-    sources = [
-        get_source(read_dataset(args.shared / "cldf" / name)) for name in read_checkpoint(SHIPPED).corpus
-    ]
-    variants = [
-        ("All parts", nullcontext(), SIMULATED),
-        ("No precedents", blank("matches"), SIMULATED),
-        ("No counts", blank(*COUNTS), SIMULATED),
-        ("No simulated or rewritten families", patch.object(episodes, "RESPELLED", 0), 0),
-    ]
-    rows, data = [], args.shared / "benchmarks"
     with TemporaryDirectory() as folder:
-        for name, change, simulated in variants:
-            with change:
-                curriculum = Episodes(sources, [], Schedule(args.steps, simulated=simulated), Options())
-                pretrain(curriculum, Path(folder, name), Options(progress=True))
-                rows.append([name, *score(data, Path(folder, name))])
-        with patch.dict(ranking.PHONOTACTICS, {False: 0}):
-            rows.append(["No 4-gram ranking", *score(data, Path(folder, "All parts"))])
-    print(format_table(["Engine", "SIGTYP development, 0.1", "WikiHan development"], rows))
+        scores = {name: run_variant(name, Path(args.weights or folder, name), args) for name in args.variants}
+    rows = [[name, *(f"{ed:.3f}" for ed in row.values())] for name, row in scores.items()]
+    print(format_table(["ED", *scores[args.variants[0]]], rows))
 
 
 if __name__ == "__main__":

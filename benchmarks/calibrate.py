@@ -1,4 +1,4 @@
-"""Fit the weights of `engine/calibration.py` on development families, which no test benchmark has."""
+"""Fit the weights of `decoding/calibration.py` on development families, which no test benchmark has."""
 
 import random
 from argparse import ArgumentParser
@@ -9,15 +9,13 @@ from unittest.mock import patch
 
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.development import give_forms, iter_ancestors, list_proto_forms
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran.evaluation.trials import Question, Trial, iter_parallel, run_trial
-from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.methods.cogtran.decoding import ranking
 from lingpy_cogtran.methods.cogtran.decoding.calibration import describe
 from lingpy_cogtran.options import Options
-from lingpy_cogtran.selection import select
 
-ANCESTORS = {"kahd": None, "davletshinaztecan": None, "PILA": "Proto-Italic"}
 BENCHMARK_KIN = {"allenbai", "mannburmish"}  # development datasets of families that are tested
 QUESTIONS = 150
 
@@ -28,14 +26,9 @@ def iter_trials(shared: Path) -> Iterator[tuple[Trial, str]]:
         if job.family not in BENCHMARK_KIN:
             trial = SUITES[job.suite].get_trial(job)
             yield from ((trial, effort) for effort in ("fast", "normal")[: 1 + (job.setting == 0.5)])
-    (job,) = list_jobs("wikihan-dev", shared / "benchmarks")
-    han = SUITES[job.suite].get_trial(job)
-    selections = [select(read_dataset(shared / "cldf" / name), proto) for name, proto in ANCESTORS.items()]
-    for family, proto in [(han.family, han.targets[0]), *((s.family, str(s.proto)) for s in selections)]:
-        cogids = [s.id for s in family.sets if proto in s.reflexes]
-        random.Random(0).shuffle(cogids)
-        for given in (n for n in (0, 5, 20, 50, 200, 2000) if n + 30 < len(cogids)):
-            trial = Trial.by_hiding(family, [(cogid, proto) for cogid in cogids[given:]])
+    for _, family in iter_ancestors(shared):
+        for given in (n for n in (0, 5, 20, 50, 200, 2000) if n + 30 < len(list_proto_forms(family))):
+            trial = give_forms(family, given)
             yield from ((trial, effort) for effort in ("fast", "normal")[: 1 + (given > 20)])
 
 

@@ -51,7 +51,7 @@ def test_a_missing_device_is_named():
 
 def test_the_network_makes_no_tensor_on_a_fixed_device():
     network, batch = get_network_and_batch()
-    slots = network.to("meta")(batch.to(torch.device("meta")))
+    *_, slots = network.to("meta")(batch.to(torch.device("meta")))
     assert len(slots) == len(batch.slot_counts)
     slots.sum().backward()
     assert {tensor.device.type for tensor in (slots, *(p.grad for p in network.parameters()))} == {"meta"}

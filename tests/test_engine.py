@@ -14,7 +14,7 @@ from lingpy_cogtran.learning.fingerprints import get_fingerprint
 from lingpy_cogtran.methods.cogtran.decoding.paths import find_words, score_words
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking
 from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
-from lingpy_cogtran.methods.cogtran.evidence.examples import MAX_ROWS
+from lingpy_cogtran.methods.cogtran.evidence.witnesses import MAX_ROWS, Witnesses
 from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
 from lingpy_cogtran.simulation import SoundLaw, evolve, example_family
 
@@ -189,7 +189,10 @@ def test_rival_proto_forms_are_weighed_by_their_reflexes(fast):
     wrong = ("m" if right[0] != "m" else "t", *right[1:])
     lone = replace(query, words=dict(list(query.words.items())[:1]))
     rankings = [
-        Ranking(q, None, None, {wrong: None, right: None}, np.array([0.5, 0.3]), 0) for q in (query, lone)
+        Ranking(
+            q, Witnesses(list(q.words), None), (), None, {wrong: None, right: None}, np.array([0.5, 0.3]), 0
+        )
+        for q in (query, lone)
     ]
     with take_cores(fast.device) as cores:
         iter_slots = partial(fast._iter_slots, tuned=False, cores=cores)

@@ -27,6 +27,8 @@ class Mortal(Episodes):
 if __name__ == "__main__":
     folder, options = Path(sys.argv[1]), Options(device="cpu")
     schedule = Schedule(30, rate=0.01, simulated=0, interval=10, batch_size=8)
-    episodes = Mortal([Source(example_family())], [], schedule, options, Shape(16, 1, 2, 1))
+    episodes = Mortal(
+        [Source(example_family())], [Source(example_family(1))], schedule, options, Shape(16, 1, 2, 1)
+    )
     pretrain(episodes, folder / "weights", options, lambda line: print(line, flush=True))
     torch.save(parameters_to_vector(episodes.network.parameters()), folder / f"worker{get_workers()[0]}")

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 Sounds = tuple[str, ...]
 
 GAP = "-"
 BOUNDARY = "+"
+WILDCARD = "any sound"  # in a hypothesis; no sound has a space in it
 _NUMBER = re.compile(r"([0-9]{1,18})")
 
 
@@ -86,7 +87,8 @@ class CognateSet:
         sisters = {language: word for language, word in self.reflexes.items() if language != target}
         rows = own_alignment(sisters.values()) if aligned or self.hand_aligned else None
         words = rows or [word.sounds for word in sisters.values()]
-        return Query(target, dict(zip(sisters, words, strict=True)), self.id, aligned=rows is not None)
+        irregular = {language: word.irregular for language, word in sisters.items() if word.irregular}
+        return Query(target, dict(zip(sisters, words, strict=True)), self.id, rows is not None, (), irregular)
 
 
 def _choose(synonyms: list[Word]) -> Word:
@@ -128,3 +130,4 @@ class Query:
     cogid: str | None = None  # the family's set that the words come from, if any
     aligned: bool = False  # the words are rows of an alignment, with gaps
     hypotheses: tuple[Sounds, ...] = ()  # answers whose likelihood is wanted
+    irregular: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # by language, as in `Word`

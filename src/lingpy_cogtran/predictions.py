@@ -19,7 +19,7 @@ class Evidence:
 
     count: int  # training sites with a compatible pattern, where the target has the predicted sounds
     total: int  # those with a compatible pattern, whatever the target has
-    cogids: tuple[str, ...]  # some sets behind `count`, the fullest matches first
+    cogids: tuple[str, ...]  # some sets behind `count`, the best attested first
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from torch import Tensor, float32
 from lingpy_cogtran.errors import InputError
 
 FORMAT = "lingpy-cogtran"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def with_prefix(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -23,6 +23,7 @@ def save_model(model: Method, path: str | Path, settings: dict[str, str]) -> Non
         "name": model.family.name,
         "ancestor": model.family.ancestor,
         "sets": {s.id: [_from_word(word) for word in s.words] for s in model.family.sets},
+        "hand_aligned": [s.id for s in model.family.sets if s.hand_aligned],
     }
     model_files.write_file(header | {"record": record}, tensors, path)
 
@@ -33,7 +34,13 @@ def load_model(path: str | Path, device: str | None = None) -> tuple[Method, dic
         record = header["record"]
         if not model_files.is_fitted(header):
             raise InputError(f"{path} holds pretrained weights, not a fitted model: pass it as `pretrained`.")
-        sets = tuple(CognateSet(id, tuple(map(_to_word, words))) for id, words in record["sets"].items())
+        if header["version"] == 1:
+            record = _upgrade_record(record)
+        hand_aligned = set(record["hand_aligned"])
+        sets = tuple(
+            CognateSet(id, tuple(map(_to_word, words)), hand_aligned=id in hand_aligned)
+            for id, words in record["sets"].items()
+        )
         options = Options(device=device, **record["options"])
         if options.method == "cogtran":  # its file has the pretrained weights too, so it can be fitted anew
             options = replace(options, pretrained=path)
@@ -42,6 +49,12 @@ def load_model(path: str | Path, device: str | None = None) -> tuple[Method, dic
         )
         model.set_state(header, tensors)
         return model, dict(record["settings"])
+
+
+def _upgrade_record(record: dict) -> dict:
+    """Format 1 had no irregular sounds and no corrected alignments."""
+    sets: dict[str, list] = {id: [[*fields, []] for fields in words] for id, words in record["sets"].items()}
+    return record | {"sets": sets, "hand_aligned": []}
 
 
 def _from_word(word: Word) -> list:
@@ -54,11 +67,20 @@ def _from_word(word: Word) -> list:
         word.alignment,
         word.loan,
         word.doubtful,
+        word.irregular,
     ]
 
 
 def _to_word(fields: list) -> Word:
-    language, sounds, form_id, concept, morpheme, alignment, loan, doubtful = fields
+    language, sounds, form_id, concept, morpheme, alignment, loan, doubtful, irregular = fields
     return Word(
-        language, tuple(sounds), form_id, concept, morpheme, alignment and tuple(alignment), loan, doubtful
+        language,
+        tuple(sounds),
+        form_id,
+        concept,
+        morpheme,
+        alignment and tuple(alignment),
+        loan,
+        doubtful,
+        tuple(irregular),
     )

@@ -11,6 +11,7 @@ UNCLASSED = "0"
 VOWEL_CLASSES = "AEIOUY"
 TONE_CLASSES = "123456"
 NON_SYLLABIC = "\u032f"
+SERIES = ("edge", "voiceless", "aspirated", "voiced", "sonorant", "front", "central", "back", "tone")
 
 # Other ways to write tones, and the cover symbols whose lower case would mislead.
 _SPELLINGS = str.maketrans("˩˨˧˦˥平上去入0123456789₀₁₂₃₄₅₆₇₈₉VC", "¹²³⁴⁵¹²³⁴" + "⁰¹²³⁴⁵⁶⁷⁸⁹" * 2 + "ət")
@@ -53,6 +54,23 @@ def is_vowel(sound: str) -> bool:
 
 def is_tone(sound: str) -> bool:
     return sound_class(sound) in TONE_CLASSES
+
+
+def get_series(sound: str) -> int:
+    """The sound's place in SERIES, the broad classes that most often condition a change."""
+    spelling = _respell(sound).lower()
+    letter = next((letter for letter in spelling if unicodedata.category(letter) == "Ll"), " ")
+    if is_tone(sound):
+        series = "tone"
+    elif is_vowel(sound):
+        series = "front" if letter in "iɪeɛyʏøœæ" else "back" if letter in "uʊoɔɯɤɒ" else "central"
+    elif "ʰ" in spelling:
+        series = "aspirated"
+    elif sound_class(sound) in "MNLRJW":
+        series = "sonorant"
+    else:
+        series = "voiced" if letter in "bdgɡɟɖɢɓɗβvðzʒʐʑʝɣʁɦʣʤʥ" else "voiceless"
+    return SERIES.index(series)
 
 
 def get_features(sound: str) -> list[str]:

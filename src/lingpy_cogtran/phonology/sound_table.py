@@ -9,7 +9,14 @@ import numpy as np
 
 from lingpy_cogtran.cognates import GAP, Sounds
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.phonology.phonetics import get_features, is_tone, is_vowel, sound_class, stable_hash
+from lingpy_cogtran.phonology.phonetics import (
+    get_features,
+    get_series,
+    is_tone,
+    is_vowel,
+    sound_class,
+    stable_hash,
+)
 
 # The first IDs are markers. No sound has a space in it, so their names are safe.
 PAD, GAP_ID, START, END, OTHER = range(5)
@@ -27,6 +34,7 @@ class _Sound(NamedTuple):
     is_vowel: bool
     hash: int
     rank: int  # sorts markers, consonants, vowels and tones, then by class
+    series: int
 
 
 @cache
@@ -38,9 +46,14 @@ def _describe(sound: str) -> tuple[int, ...]:
     else:
         group, features = ord(sound_class(sound)), get_features(sound)[:MAX_FEATURES]
         kind = _VOWEL if is_vowel(sound) else _TONE if is_tone(sound) else _CONSONANT
+    series = 0 if sound in MARKERS else get_series(sound)
     buckets = [1 + stable_hash(feature) % (FEATURE_BUCKETS - 1) for feature in features]
     rank = kind << 24 | group << 16 | digest % 2**16
-    return *_Sound(group, kind == _VOWEL, digest, rank), *buckets, *[0] * (MAX_FEATURES - len(buckets))
+    return (
+        *_Sound(group, kind == _VOWEL, digest, rank, series),
+        *buckets,
+        *[0] * (MAX_FEATURES - len(buckets)),
+    )
 
 
 class SoundTable:
@@ -61,7 +74,7 @@ class SoundTable:
         self.sounds += sounds
         self._table = np.concatenate([self._table, np.array([_describe(sound) for sound in sounds])])
         fields, self.features = np.hsplit(self._table, [len(_Sound._fields)])
-        self.classes, self.vowels, self.hashes, self.ranks = np.ascontiguousarray(fields.T)
+        self.classes, self.vowels, self.hashes, self.ranks, self.series = np.ascontiguousarray(fields.T)
 
     def encode(self, words: Sequence[Sounds]) -> np.ndarray:
         """The words as the rows of a padded array."""

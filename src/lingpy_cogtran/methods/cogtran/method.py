@@ -11,19 +11,21 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from lingpy_cogtran.cognates import Family, Query, without_gaps
+from lingpy_cogtran.cognates import GAP, Family, Query, without_gaps
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.learning.cores import Cores, take_cores
 from lingpy_cogtran.learning.fingerprints import describe_overlaps
 from lingpy_cogtran.learning.model_files import under_prefix, with_prefix
 from lingpy_cogtran.learning.trainer import get_device
 from lingpy_cogtran.methods.base import Method
-from lingpy_cogtran.methods.cogtran.decoding.explanation import Patterns
-from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, answer, rank
+from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
+from lingpy_cogtran.methods.cogtran.decoding.prediction import build_prediction
+from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, rank
 from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
 from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
 from lingpy_cogtran.methods.cogtran.evidence.site_table import Alignments, SiteTable
+from lingpy_cogtran.methods.cogtran.evidence.witnesses import choose_witnesses
 from lingpy_cogtran.methods.cogtran.network.batches import iter_buckets, pad
 from lingpy_cogtran.methods.cogtran.network.transformer import Network
 from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED, build_network, read_checkpoint
@@ -72,8 +74,7 @@ class CognateTransformer(Method):
 
     def set_state(self, header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         copies = takewhile(bool, (under_prefix(f"tuned.{i}", tensors) for i in count()))
-        shape = self.pretrained.network.shape
-        self.tuned = [build_network(shape, weights).to(self.device) for weights in copies]
+        self.tuned = [build_network(header, weights).to(self.device) for weights in copies]
 
     def get_caveats(self) -> list[str]:
         return describe_overlaps(self.family, self.pretrained.corpus)
@@ -100,17 +101,19 @@ class CognateTransformer(Method):
                     chunk = group[start : start + CHUNK]
                     rankings = self._rank([queries[i] for i in chunk], known, top, tuned, cores)
                     for k, ranking in rankings.items():
-                        predictions[chunk[k]] = answer(ranking, known, top, tuned, patterns)
+                        predictions[chunk[k]] = build_prediction(ranking, known, top, tuned, patterns)
                     advance(len(chunk))
         return [predictions[i] for i in range(len(queries))]
 
     def _rank(
         self, queries: list[Query], known: Correspondences, top: int, tuned: bool, cores: Cores
     ) -> dict[int, Ranking]:
-        examples, iter_slots = encode(queries, known), partial(self._iter_slots, tuned=tuned, cores=cores)
-        rankings = {
-            k: rank(queries[k], examples[k], slots, known, top, tuned) for k, slots in iter_slots(examples)
-        }
+        witnesses = choose_witnesses(queries, known)
+        examples, rankings = encode(queries, known, witnesses), {}
+        iter_slots = partial(self._iter_slots, tuned=tuned, cores=cores)
+        for k, slots in iter_slots(examples):
+            names = known.sound_table.decode(examples[k].candidates)
+            rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
         if tuned and known.target == self.family.ancestor:
             weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
         return rankings
@@ -121,9 +124,9 @@ class CognateTransformer(Method):
         @torch.inference_mode()
         def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
             batch = pad([examples[i] for i in bucket], self.table.sound_table).to(self.device)
-            slots = self.pretrained.network(batch)
+            slots = self.pretrained.network(batch)[-1]
             if tuned:
-                mean = torch.stack([network(batch) for network in self.tuned]).mean(0)
+                mean = torch.stack([network(batch)[-1] for network in self.tuned]).mean(0)
                 slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
             return [
                 (i, np.ascontiguousarray(rows[:used, : len(examples[i].candidates)]))
@@ -146,7 +149,7 @@ def _progress(total: int, shown: bool) -> Iterator[Callable[[int], object]]:
 
 def _check(query: Query) -> None:
     words = [word for language, word in query.words.items() if language != query.target]
-    if not words or not all(map(without_gaps, words)):
+    if not words or not all(map(without_gaps, words) if query.aligned else words):
         raise InputError(
             f"Nothing to predict {query.target} from: give other languages' words, none of them empty."
         )
@@ -154,5 +157,5 @@ def _check(query: Query) -> None:
         raise InputError(
             "The rows of the alignment differ in length: fill them with gaps, or do not ask for aligned."
         )
-    if not query.aligned and any(len(without_gaps(word)) < len(word) for word in words):
+    if not query.aligned and GAP in chain.from_iterable(words):
         raise InputError("The words have gaps: remove them, or ask for aligned.")

@@ -66,6 +66,12 @@ def collapse(paths: np.ndarray) -> np.ndarray:
     return spoken
 
 
+def add_wildcard(slots: np.ndarray) -> np.ndarray:
+    """The slots with one more candidate, which stands for any sound."""
+    any_sound = np.exp(slots[:, BLANK + 1 :]).sum(1, keepdims=True)
+    return np.hstack([slots, np.log(any_sound + np.finfo(slots.dtype).tiny)])
+
+
 def score_words(slots: np.ndarray, words: Sequence[Sequence[int]]) -> np.ndarray:
     """The exact log probability of each word, summed over its paths."""
     labels = torch.from_numpy(np.fromiter(chain.from_iterable(words), np.int64))

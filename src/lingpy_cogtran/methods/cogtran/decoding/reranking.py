@@ -8,7 +8,7 @@ from lingpy_cogtran.cognates import Query, without_gaps
 from lingpy_cogtran.methods.cogtran.decoding.paths import score_words
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, reweigh
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
-from lingpy_cogtran.methods.cogtran.evidence.examples import Example, choose_rows, encode
+from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
 
 RIVALS = 5
 MIN_SHARE = 0.05  # of the best form's probability
@@ -29,7 +29,7 @@ def weigh_by_reflexes(
         query, forms, probabilities = ranking.query, list(ranking.paths), ranking.probabilities
         best = (-probabilities).argsort(kind="stable")[:RIVALS]
         best = best[probabilities[best] > MIN_SHARE * probabilities.max()]
-        daughters = choose_rows(query, known)
+        daughters = ranking.witnesses.languages
         if len(best) > 1 and len(daughters) > 1:
             rivals.append((i, best))
             for daughter in daughters:

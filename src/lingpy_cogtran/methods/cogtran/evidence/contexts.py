@@ -25,6 +25,13 @@ class Context(IntEnum):
     FRAME = 12  # which of the two adjacent sounds are vowels
     WORD = 13  # a hash of the word's sounds
     PRESENT = 14  # 1, where a missing word has 0 in every column
+    THIRD_BEFORE = 15
+    THIRD_AFTER = 16
+    SERIES_BEFORE = 17  # voiced, aspirated, front and the like
+    SERIES_AFTER = 18
+    SERIES_OF_FIRST = 19
+    VOWELS_BEFORE = 20  # how many
+    VOWELS_AFTER = 21
 
 
 def get_contexts(cells: np.ndarray, sound_table: SoundTable) -> np.ndarray:
@@ -43,6 +50,8 @@ def get_contexts(cells: np.ndarray, sound_table: SoundTable) -> np.ndarray:
         Context.AFTER: after,
         Context.SECOND_BEFORE: before - 1,
         Context.SECOND_AFTER: after + 1,
+        Context.THIRD_BEFORE: before - 2,
+        Context.THIRD_AFTER: after + 2,
         Context.FIRST: start + 1,
         Context.LAST: end - 1,
         Context.VOWEL_BEFORE: vowels[np.searchsorted(vowels, np.maximum(before, 0), "right") - 1],
@@ -56,6 +65,12 @@ def get_contexts(cells: np.ndarray, sound_table: SoundTable) -> np.ndarray:
     contexts[Context.CLASS_BEFORE] = sound_table.classes[left]
     contexts[Context.CLASS_AFTER] = sound_table.classes[right]
     contexts[Context.FRAME] = 1 + sound_table.vowels[left] + 2 * sound_table.vowels[right]
+    contexts[Context.SERIES_BEFORE] = 1 + sound_table.series[left]
+    contexts[Context.SERIES_AFTER] = 1 + sound_table.series[right]
+    contexts[Context.SERIES_OF_FIRST] = 1 + sound_table.series[contexts[Context.FIRST]]
+    vowels_so_far = sound_table.vowels[sounds].cumsum()
+    contexts[Context.VOWELS_BEFORE] = 1 + vowels_so_far[np.maximum(before, start)] - vowels_so_far[start]
+    contexts[Context.VOWELS_AFTER] = 1 + vowels_so_far[end] - vowels_so_far[here]
     if len(starts):
         hashes = np.add.reduceat(sound_table.hashes[sounds], starts)
         contexts[Context.WORD] = 1 + hashes[word] % MAX_DISTINCT_SOUNDS

@@ -12,6 +12,7 @@ from lingpy_cogtran.phonology.sound_table import END, GAP_ID, OTHER, START
 
 SLOTS = 3  # sounds that the target may have at one site
 COMMON = 32  # sounds of the other languages that are always candidates
+MAX_COUNT = 60_000  # counts are passed on in 16 bits
 BLANK, UNSEEN = 0, 1  # the first two candidates: no sound, and any sound that is no candidate
 
 
@@ -81,6 +82,20 @@ class Correspondences:
         return PrecedentIndex(self.table, self.sites, self.grid, self.candidates[self.labels[:, 0]])
 
     @cached_property
+    def fillings(self) -> np.ndarray:
+        """For each site the target's sounds in its slots, then the last one before and the first one after.
+
+        BLANK stands for the word's edge there.
+        """
+        slots = np.flatnonzero(self.labels.ravel() != BLANK)
+        sounds = np.append(self.labels.ravel()[slots], BLANK)
+        sets = np.append(self.set_of[slots // SLOTS], -1)
+        starts = SLOTS * np.arange(len(self.sites))
+        sides = np.searchsorted(slots, starts) - 1, np.searchsorted(slots, starts + SLOTS)
+        beside = [np.where(sets[side] == self.set_of, sounds[side], BLANK) for side in sides]
+        return np.column_stack([self.labels, *beside]).astype(np.int16)
+
+    @cached_property
     def phonotactics(self) -> Phonotactics:
         words = (cognates.reflexes.get(self.target) for cognates in self.table.sets)
         return Phonotactics(word.sounds for word in words if word)
@@ -114,7 +129,7 @@ class Correspondences:
             same = (cells[..., None] == own_cells[:, :, None]) & (cells[..., None] > 0)
             counts -= (same.reshape(len(sets), -1, width).astype(np.float32) @ labels).reshape(counts.shape)
             totals -= (own_cells > 0).astype(np.float32) @ labels
-        return counts, totals
+        return np.minimum(counts, MAX_COUNT).astype(np.float16), totals
 
 
 def _fill_slots(own: np.ndarray, kept: np.ndarray, has_sister: np.ndarray) -> np.ndarray:

@@ -8,12 +8,12 @@ import numpy as np
 from lingpy_cogtran.cognates import Query, Sounds
 from lingpy_cogtran.learning.padding import stack
 from lingpy_cogtran.methods.cogtran.evidence.contexts import Context, get_contexts
-from lingpy_cogtran.methods.cogtran.evidence.correspondences import SLOTS, UNSEEN, Correspondences
-from lingpy_cogtran.methods.cogtran.evidence.precedents import MATCHES, PRECEDENTS
-from lingpy_cogtran.phonology.phonetics import stable_hash
-from lingpy_cogtran.phonology.sound_table import OTHER, SoundTable
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import UNSEEN, Correspondences
+from lingpy_cogtran.methods.cogtran.evidence.site_table import find_irregular
+from lingpy_cogtran.methods.cogtran.evidence.witnesses import Witnesses, choose_witnesses
+from lingpy_cogtran.phonology.sound_table import OTHER, PAD, SoundTable
 
-MAX_ROWS = 16
+NO_CONTEXT = -1  # matches nothing
 ROW_TRAITS = 5
 TRAIT_RANGE = 3  # a row's traits, from 0 to 1, are spread this wide around zero, as suits a network
 LOG_OF_MANY = 8  # of 3,000 cells
@@ -21,7 +21,6 @@ LOG_OF_MANY = 8  # of 3,000 cells
 # the query has it, and its log share in the sisters.
 FREQUENCY, IN_TARGET, IN_QUERY, IN_SISTERS, CANDIDATE_TRAITS = range(5)
 SISTER_SOUNDS = 300  # the share is given as a count among so many
-FEW_SITES = 20  # a language that shares no more with the target counts as half as close
 CHUNK = 128
 
 
@@ -35,67 +34,54 @@ class Example(NamedTuple):
     candidate_traits: np.ndarray  # V CANDIDATE_TRAITS
     counts: np.ndarray  # R C V
     totals: np.ndarray  # R V
-    matches: np.ndarray  # C K R MATCHES
-    precedents: np.ndarray  # C K SLOTS, what the target has at each precedent
+    matches: np.ndarray  # C K R (MATCHES / 8)
+    precedents: np.ndarray  # C K (SLOTS + 2), what the target has at each precedent and beside it
     answer: np.ndarray  # the query's first hypothesis, as candidates; for the loss alone
 
 
-def choose_rows(query: Query, known: Correspondences) -> list[str]:
-    """The languages that a prediction reads: at most MAX_ROWS, those that agree most with the target."""
-    names = sorted(language for language in query.words if language != query.target)
-    if len(names) <= MAX_ROWS:
-        return names
-    languages = [known.table.find_language(name) for name in names]
-    own = known.agreement[known.table.find_set(query.cogid), languages]
-    shared, agreeing = (known.total_agreement[languages] - own).T
-    best = np.lexsort(([stable_hash(name) for name in names], -agreeing / (shared + FEW_SITES)))
-    return [names[i] for i in sorted(best[:MAX_ROWS])]
-
-
-def encode(queries: Sequence[Query], known: Correspondences) -> list[Example]:
-    """The examples for queries of one target. The words are aligned without the target's."""
-    rows = [choose_rows(query, known) for query in queries]
-    groups = [tuple(query.words[name] for name in names) for query, names in zip(queries, rows, strict=True)]
-    grids = known.table.alignments.get(groups, [query.aligned for query in queries])
-
+def encode(
+    queries: Sequence[Query], known: Correspondences, witnesses: Sequence[Witnesses] | None = None
+) -> list[Example]:
+    """The examples for queries of one target."""
+    witnesses = witnesses or choose_witnesses(queries, known)
     examples: dict[int, Example] = {}
-    order = sorted(range(len(queries)), key=lambda i: grids[i].shape)
+    order = sorted(range(len(queries)), key=lambda i: witnesses[i].grid.shape)
     for start in range(0, len(order), CHUNK):
         chunk = order[start : start + CHUNK]
-        encoded = _encode(
-            [grids[i] for i in chunk], [rows[i] for i in chunk], [queries[i] for i in chunk], known
-        )
+        encoded = _encode([queries[i] for i in chunk], [witnesses[i] for i in chunk], known)
         examples.update(zip(chunk, encoded, strict=True))
     return [examples[i] for i in range(len(queries))]
 
 
-def _encode(
-    grids: list[np.ndarray], rows: list[list[str]], queries: list[Query], known: Correspondences
-) -> list[Example]:
+def _encode(queries: list[Query], witnesses: list[Witnesses], known: Correspondences) -> list[Example]:
     table = known.table
     sets = np.array([table.find_set(query.cogid) for query in queries])
-    cells = stack(grids)
+    cells = stack([grid for _, grid in witnesses])
     languages = np.full(cells.shape[:2], len(table.languages))
-    languages[cells[..., 0] > 0] = [table.find_language(name) for names in rows for name in names]
-    counts, totals = known.count(cells, languages, sets)
-    traits = _describe_rows(languages, sets, known)
-
-    contexts = np.full((*cells.shape, len(Context)), -1, np.int16)
+    languages[cells[..., 0] > 0] = [table.find_language(name) for names, _ in witnesses for name in names]
+    contexts = np.full((*cells.shape, len(Context)), NO_CONTEXT, np.int16)
     contexts[cells > 0] = get_contexts(cells[cells > 0], known.sound_table)
     owners, columns = cells[:, 0].nonzero()
+    for i, (query, (names, grid)) in enumerate(zip(queries, witnesses, strict=True)):
+        if query.irregular:
+            irregular = find_irregular(grid, [query.irregular.get(name, ()) for name in names])
+            cells[i][irregular], contexts[i][irregular] = PAD, NO_CONTEXT
+
+    counts, totals = known.count(cells, languages, sets)
+    traits = _describe_rows(languages, sets, known)
     found, matches = known.precedents.find(contexts[owners, :, columns], languages[owners], sets[owners])
-    precedents = np.zeros((len(found), PRECEDENTS, SLOTS), np.int16)
-    usable = matches.reshape(len(found), PRECEDENTS, cells.shape[1] * MATCHES).any(2)
-    precedents[usable] = known.labels[found[usable]]
+    precedents = np.zeros((*found.shape, known.fillings.shape[1]), np.int16)
+    usable = matches.reshape(*found.shape, -1).any(2)
+    precedents[usable] = known.fillings[found[usable]]
 
     examples, first = [], 0
-    for i, grid in enumerate(grids):
+    for i, (_, grid) in enumerate(witnesses):
         height, width = grid.shape
         candidates, candidate_traits = _list_candidates(grid, known.get_own_word(sets[i]), known)
         answer = next(iter(queries[i].hypotheses), ())
         examples.append(
             Example(
-                cells=grid,
+                cells=cells[i, :height, :width],
                 languages=np.append(known.language, languages[i, :height]),
                 row_traits=traits[i, :height],
                 candidates=candidates,

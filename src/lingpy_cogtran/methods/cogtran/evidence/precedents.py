@@ -7,7 +7,7 @@ from lingpy_cogtran.methods.cogtran.evidence.contexts import Context
 from lingpy_cogtran.methods.cogtran.evidence.site_table import SiteTable
 from lingpy_cogtran.phonology.sound_table import END, GAP_ID, RANK_BITS, SoundTable
 
-PRECEDENTS = 24
+PRECEDENTS = 32
 WINDOW = 1024  # sites compared with each column, so that a look-up takes the same time in any family
 
 # A precedent can match a cell in each of its contexts, and in two more ways.
@@ -15,27 +15,31 @@ TYPICAL_SOUND = len(Context)  # the cell's sound is the precedent's typical one
 AGREES = TYPICAL_SOUND + 1  # at the precedent, the target has the same sound as the cell's language
 MATCHES = AGREES + 1
 
-# The search gives points for each language with the same context. The first four contexts count.
-POINTS = np.array([3, 1, 1, 1], np.int8)
-PRESENCE = 2  # what a language costs that has a word at the site, so that disagreeing is worse than absence
-TYPICAL = 3  # points for the same typical sound, whichever languages have it
+# The search gives points for each language with the same context. The first twelve contexts count.
+POINTS = np.array([4, *[1] * Context.VOWEL_AFTER], np.int8)
+PRESENCE = 4  # what a language costs that has a word at the site, so that disagreeing is worse than absence
+TYPICAL = 5  # points for the same typical sound, whichever languages have it
+NO_KEY = np.iinfo(np.int64).max
 LEFT_OUT = -1000  # the score of the asking set's own sites
-CACHED_ROWS = 128  # compared with their windows at once, which fits the processor's cache
+CACHED_ROWS = 32  # compared with their windows at once, which fits the processor's cache
 
 
 def _get_keys(contexts: np.ndarray, sound_table: SoundTable) -> np.ndarray:
     """Each cell's place in a phonetic order, by its sound and the one beside it. Gaps come last."""
     sounds, ranks = contexts[..., Context.SOUND], sound_table.ranks
     beside = np.where(sounds == END, contexts[..., Context.BEFORE], contexts[..., Context.AFTER])
-    return np.where(sounds > GAP_ID, ranks[sounds] << RANK_BITS | ranks[beside], np.iinfo(np.int64).max)
+    return np.where(sounds > GAP_ID, ranks[sounds] << RANK_BITS | ranks[beside], NO_KEY)
 
 
-def _find_typical(contexts: np.ndarray, sound_table: SoundTable) -> tuple[np.ndarray, np.ndarray]:
-    """The key and the sound of the median cell of each site. `contexts` is sites x rows x contexts."""
-    keys, sounds = _get_keys(contexts, sound_table), contexts[..., Context.SOUND]
-    each = np.arange(len(contexts))
+def _find_typical(keys: np.ndarray, sounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The key and the sound of the median cell of each site. Both arguments are sites x rows."""
+    each = np.arange(len(keys))
     median = keys.argsort(1)[each, (sounds > GAP_ID).sum(1) // 2]
     return keys[each, median], sounds[each, median]
+
+
+def _pack(matches: np.ndarray) -> np.ndarray:
+    return np.packbits(matches.ravel(), bitorder="little").reshape(*matches.shape[:-1], MATCHES // 8)
 
 
 class PrecedentIndex:
@@ -44,13 +48,16 @@ class PrecedentIndex:
     def __init__(self, table: SiteTable, sites: np.ndarray, grid: np.ndarray, answers: np.ndarray) -> None:
         """`grid` has the sisters' cells at these sites of the table, and `answers` the target's sounds."""
         self.table, self.answers = table, answers
-        contexts = table.get_contexts(sites[:, None], np.arange(grid.shape[1]))[..., : len(POINTS)]
-        contexts = contexts * (grid > 0)[..., None]
-        keys, typical = _find_typical(contexts, table.sound_table)
+        places, languages = grid.nonzero()
+        cells = table.get_contexts(sites[places], languages)[:, : len(POINTS)]
+        keys = np.full(grid.shape, NO_KEY)
+        keys[places, languages] = _get_keys(cells, table.sound_table)
+        keys, typical = _find_typical(keys, grid)
         self.order = keys.argsort(kind="stable")
         self.keys, self.typical, self.sites = keys[self.order], typical[self.order], sites[self.order]
         self.window = min(WINDOW, len(sites))
-        by_language = np.ascontiguousarray(contexts[self.order].transpose(1, 2, 0))
+        by_language = np.zeros((grid.shape[1], len(POINTS), len(sites)), np.int16)
+        by_language[languages, :, self.order.argsort()[places]] = cells
         self._contexts = sliding_window_view(by_language, self.window, axis=2)
         self._typical = sliding_window_view(self.typical, self.window)
         self._sets = sliding_window_view(table.set_of[self.sites].astype(np.int32), self.window)
@@ -60,12 +67,13 @@ class PrecedentIndex:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The precedents of some columns, and in what each matches each row (in nothing, if missing).
 
+        The matches are packed eight to a byte.
         `contexts` is columns x rows x contexts, `languages` columns x rows; `sets` are left out.
         """
         found = np.zeros((len(sets), PRECEDENTS), int)
         matches = np.zeros((len(sets), PRECEDENTS, languages.shape[1], MATCHES), bool)
         if not self.window:
-            return found, matches
+            return found, _pack(matches)
         places, own = self._search(contexts, languages, sets)
         size = places.shape[1]
         found[:, :size] = self.order[places]
@@ -75,13 +83,15 @@ class PrecedentIndex:
         filled[..., AGREES] = theirs[..., Context.SOUND] == self.answers[found[:, :size, None]]
         filled[..., TYPICAL_SOUND] = self.typical[places][..., None] == contexts[:, None, :, Context.SOUND]
         filled[own] = False
-        return found, matches
+        return found, _pack(matches)
 
     def _search(
         self, contexts: np.ndarray, languages: np.ndarray, sets: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The places of each column's best sites, and which of them are its own set's, for lack of others."""
-        keys, typical = _find_typical(contexts, self.table.sound_table)
+        keys, typical = _find_typical(
+            _get_keys(contexts, self.table.sound_table), contexts[..., Context.SOUND]
+        )
         starts = (np.searchsorted(self.keys, keys) - self.window // 2).clip(0, len(self.keys) - self.window)
         scores = np.empty((len(sets), self.window), np.int32)
         step = max(1, CACHED_ROWS // languages.shape[1])

@@ -7,6 +7,7 @@ import numpy as np
 from lingpy_cogtran.cognates import CognateSet, Sounds, own_alignment
 from lingpy_cogtran.methods.cogtran.evidence.contexts import Context, get_contexts
 from lingpy_cogtran.phonology.alignment import align, frame
+from lingpy_cogtran.phonology.phonetics import stable_hash
 from lingpy_cogtran.phonology.sound_table import GAP_ID, OTHER, SoundTable
 
 CHUNK = 2048  # words described at once, which takes 250 bytes a cell
@@ -16,6 +17,14 @@ REMEMBERED_WORDS = 200_000
 def pair_up(numbers: np.ndarray, sounds: np.ndarray) -> np.ndarray:
     """One key for each pair of a number and a sound's ID, which has 16 bits."""
     return numbers << 16 | sounds
+
+
+def find_irregular(grid: np.ndarray, places: Sequence[tuple[int, ...]]) -> tuple[np.ndarray, ...]:
+    """The cells of the sounds that are marked as no evidence, row by row. Each column keeps a sound."""
+    is_sound, marked = grid > OTHER, np.zeros(grid.shape, bool)
+    for row, own in enumerate(places):
+        marked[row] = is_sound[row] & np.isin(is_sound[row].cumsum() - 1, own)
+    return (marked & (is_sound & ~marked).any(0)).nonzero()
 
 
 class Alignments:
@@ -53,6 +62,7 @@ class SiteTable:
         self.set_index = {cognates.id: i for i, cognates in enumerate(self.sets)}
         self.languages = sorted({language for cognates in self.sets for language in cognates.reflexes})
         self.language_index = {language: i for i, language in enumerate(self.languages)}
+        self.language_hashes = np.array([*map(stable_hash, self.languages), 0])  # to break ties fairly
 
         grids = self._align(aligned)
         widths = np.array([rows.shape[1] for rows in grids], int)
@@ -78,6 +88,9 @@ class SiteTable:
         self._contexts = np.concatenate([zeros, *parts])
         self._first_cell = np.zeros(shape, np.int32)
         self._first_cell[word_sets, word_languages] = len(zeros) + word_starts
+        for index, grid in enumerate(grids):
+            if any(word.irregular for word in self.sets[index].words):
+                self._drop_irregular(index, grid)
 
         # For each set and language: the word's cells, how far its sisters have the same, and its gaps.
         _, kinds, counts = np.unique(pair_up(cell_sites, cells), return_inverse=True, return_counts=True)
@@ -96,6 +109,14 @@ class SiteTable:
             for cognates, rows in zip(self.sets, own, strict=True)
         ]
         return self.alignments.get(groups, [rows is not None for rows in own])
+
+    def _drop_irregular(self, index: int, grid: np.ndarray) -> None:
+        """A sound that is marked as no evidence counts as missing."""
+        reflexes = self.sets[index].reflexes
+        rows, columns = find_irregular(grid, [word.irregular for word in reflexes.values()])
+        languages = np.array([self.language_index[name] for name in reflexes])[rows]
+        self.grid[self.starts[index] + columns, languages] = 0
+        self._contexts[self._first_cell[index, languages] + columns] = 0
 
     def find_set(self, cogid: str | None) -> int:
         return self.set_index.get(cogid, len(self.sets))  # type: ignore[arg-type]

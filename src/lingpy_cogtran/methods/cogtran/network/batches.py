@@ -32,6 +32,12 @@ class Batch(NamedTuple):
     slot_counts: list[int]  # plain numbers, so that the loss need not wait for the device
     answer_lengths: list[int]
 
+    def to(self, device: torch.device) -> "Batch":
+        """The copy does not wait for the device, which then builds the votes and masks itself."""
+        if device.type == "cpu":
+            return self
+        return Batch._make(f.to(device, non_blocking=True) if isinstance(f, Tensor) else f for f in self)
+
     def split(self, count: int) -> list["Batch"]:
         """Up to `count` parts, which share the table of sounds."""
         own = (*Example._fields, "slot_counts", "answer_lengths")
@@ -41,33 +47,16 @@ class Batch(NamedTuple):
         ]
 
 
-class Padded(NamedTuple):
-    """A batch as compact arrays, which need neither the sound_table nor torch to pass between processes."""
-
-    arrays: list[np.ndarray]
-    slot_counts: list[int]
-    answer_lengths: list[int]
-
-    def to(self, device: torch.device) -> Batch:
-        """The copy does not wait for the device, which then builds the votes and masks itself."""
-        tensors = map(torch.from_numpy, self.arrays)
-        if device.type == "cuda":
-            tensors = map(Tensor.pin_memory, tensors)
-        copies = (tensor.to(device, non_blocking=True) for tensor in tensors)
-        return Batch._make([*copies, self.slot_counts, self.answer_lengths])
-
-
-def pad(examples: Sequence[Example], sound_table: SoundTable) -> Padded:
+def pad(examples: Sequence[Example], sound_table: SoundTable) -> Batch:
     fields = Example(*map(stack, zip(*examples, strict=True)))
     used = np.zeros(len(sound_table.sounds), bool)
     used[0] = used[fields.cells] = used[fields.candidates] = True
     local = used.cumsum() - 1
     fields = fields._replace(cells=local[fields.cells], candidates=local[fields.candidates])
-    return Padded(
-        [*fields, sound_table.features[used], sound_table.classes[used]],
-        [SLOTS * example.cells.shape[1] for example in examples],
-        [len(example.answer) for example in examples],
-    )
+    arrays = [*fields, sound_table.features[used], sound_table.classes[used]]
+    slot_counts = [SLOTS * example.cells.shape[1] for example in examples]
+    answer_lengths = [len(example.answer) for example in examples]
+    return Batch._make([*map(torch.from_numpy, arrays), slot_counts, answer_lengths])
 
 
 def iter_buckets(examples: Sequence[Example], size: int) -> Iterator[list[int]]:
@@ -81,7 +70,7 @@ def iter_buckets(examples: Sequence[Example], size: int) -> Iterator[list[int]]:
 
 def iter_shuffled(
     examples: Sequence[Example], sound_table: SoundTable, size: int, rng: random.Random
-) -> Iterator[Padded]:
+) -> Iterator[Batch]:
     """Batches of like shape, in random order."""
     buckets = list(iter_buckets(examples, size))
     rng.shuffle(buckets)

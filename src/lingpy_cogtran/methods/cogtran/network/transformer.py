@@ -15,7 +15,12 @@ from lingpy_cogtran.learning.axial import IMPOSSIBLE, AxialLayer, Layout
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import BLANK, SLOTS
 from lingpy_cogtran.methods.cogtran.evidence.examples import CANDIDATE_TRAITS, FREQUENCY, ROW_TRAITS
 from lingpy_cogtran.methods.cogtran.network.batches import Batch
-from lingpy_cogtran.methods.cogtran.network.precedent_attention import PrecedentAttention, Precedents
+from lingpy_cogtran.methods.cogtran.network.precedent_attention import (
+    PrecedentAttention,
+    Precedents,
+    as_votes,
+)
+from lingpy_cogtran.methods.cogtran.network.revision import Draft, Revision
 from lingpy_cogtran.phonology.sound_table import FEATURE_BUCKETS
 
 # A cell votes for a candidate by being that sound, by being of its class, and by three measures of how
@@ -31,6 +36,7 @@ class Shape:
     layers: int = 3
     heads: int = 4
     recalls: int = 2  # the first layers, which are each followed by a look at the precedents
+    revised: bool = True  # the draft gets a `Revision`
 
 
 def weigh_counts(batch: Batch, cells: Tensor, present: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
@@ -40,7 +46,10 @@ def weigh_counts(batch: Batch, cells: Tensor, present: Tensor, rows: Tensor) -> 
     """
     candidates = batch.candidates[:, None, None]
     extra = (0, candidates.shape[-1] - batch.counts.shape[-1])
-    counts, totals = F.pad(batch.counts.transpose(1, 2), extra), F.pad(batch.totals, extra).unsqueeze(1)
+    counts, totals = (
+        F.pad(batch.counts.transpose(1, 2).float(), extra),
+        F.pad(batch.totals, extra).unsqueeze(1),
+    )
     seen = counts.sum(-1, keepdim=True)
     shares = counts / (seen + 0.5)
     same, same_class = cells == candidates, batch.classes.take(cells) == batch.classes.take(candidates)
@@ -78,6 +87,9 @@ class Network(nn.Module):
         self.outputs = nn.Linear(D + CANDIDATE_TRAITS, D)
         self.cell_gates = nn.Linear(D, SLOTS * VOTES)
         self.precedent_gates = nn.Linear(2 * D, SLOTS * (2 * shape.heads + 1))
+        self.revision = Revision(D, shape.heads) if shape.revised else None
+        self.bits: Tensor
+        self.register_buffer("bits", (torch.arange(256)[:, None] >> torch.arange(8) & 1).float(), False)
         # Scale, shift and target vector of each language: zero until fine-tuning.
         self.languages: nn.Parameter | None = None
         with torch.no_grad():  # start with the first slot following the votes, and the others empty
@@ -89,8 +101,12 @@ class Network(nn.Module):
     def add_languages(self, count: int) -> None:
         self.languages = nn.Parameter(self.features.weight.new_zeros(count, 3, self.shape.width))
 
-    def forward(self, batch: Batch) -> Tensor:
-        """The log probabilities of the candidates in each slot: B x (C S) x V."""
+    def forward(self, batch: Batch) -> list[Tensor]:
+        """The log probabilities of the candidates in each slot (B x (C S) x V), drafted and revised."""
+        draft = self.draft(batch)
+        return [draft.slots, self.revision(draft)] if self.revision else [draft.slots]
+
+    def draft(self, batch: Batch) -> Draft:
         B, R, C = batch.cells.shape
         ids = batch.cells.mT.contiguous().unsqueeze(-1)  # B C R 1
         present = ids > 0
@@ -113,8 +129,8 @@ class Network(nn.Module):
             target = target + as_target[:, :1]
 
         x = torch.cat([target.unsqueeze(1) + mean @ cells, cells], 2)  # the target's row comes first
-        layout = Layout.from_cells(torch.cat([present[:, :, :1], present], 2).squeeze(-1))
-        precedents = Precedents.from_batch(batch, self.shape.heads, scale)
+        layout = Layout.from_cells(torch.cat([present.any(2, keepdim=True), present], 2).squeeze(-1))
+        precedents = Precedents.from_batch(batch, self.bits, scale)
         for layer, attend in zip_longest(self.layers, self.precedents):
             x = layer(x, layout)
             if attend:
@@ -128,7 +144,9 @@ class Network(nn.Module):
         gates = self.cell_gates(cells).view(B, C, R, SLOTS, VOTES).transpose(2, 3).flatten(3)
         by_votes = (gates * scale) @ votes.flatten(2, 3)
         gates = self.precedent_gates(columns).view(B, C, SLOTS, 1, -1)
-        by_precedents = gates[..., :-1] @ torch.cat([shares, (50 * shares).log1p() / 2], 3)
+        by_precedents = gates[..., :-1] @ as_votes(shares)
         logits = by_sound.float() + by_votes.view_as(by_sound) + by_precedents.view_as(by_sound)
         logits[..., BLANK].add_(gates[..., -1].flatten(1))
-        return logits.masked_fill(batch.candidates.unsqueeze(1) == 0, IMPOSSIBLE).log_softmax(-1)
+        ruled_out = batch.candidates.unsqueeze(1) == 0
+        slots = logits.masked_fill(ruled_out, IMPOSSIBLE).log_softmax(-1)
+        return Draft(slots, columns.view(B, C, -1), cells, outputs, present, ruled_out, precedents)

@@ -20,9 +20,14 @@ from lingpy_cogtran.learning.corpus import Source
 from lingpy_cogtran.learning.fingerprints import get_fingerprint
 from lingpy_cogtran.learning.pretraining import Curriculum, Schedule, get_workers
 from lingpy_cogtran.learning.trainer import Trainer, get_device
-from lingpy_cogtran.methods.cogtran.network.batches import Batch, Padded, iter_shuffled
+from lingpy_cogtran.methods.cogtran.network.batches import Batch, iter_shuffled
 from lingpy_cogtran.methods.cogtran.network.transformer import Shape
-from lingpy_cogtran.methods.cogtran.network.weights import Checkpoint, create_network, read_checkpoint
+from lingpy_cogtran.methods.cogtran.network.weights import (
+    Checkpoint,
+    create_network,
+    read_checkpoint,
+    with_revision,
+)
 from lingpy_cogtran.methods.cogtran.training.episodes import draw_examples, iter_episode, weigh_sources
 from lingpy_cogtran.methods.cogtran.training.steps import BATCH_SIZE, EngineTrainer
 from lingpy_cogtran.options import Options
@@ -30,7 +35,7 @@ from lingpy_cogtran.phonology.sound_table import SoundTable
 
 STEPS, RATE, WEIGHT_DECAY = 10_000, 3e-3, 0.03
 GPU_BATCH_SIZE, GPU_JOBS = 256, 16
-HELD_EXAMPLES = 64_000  # the most that are drawn and kept in memory at once, by all jobs together
+HELD_EXAMPLES = 128_000  # the most that are drawn and kept in memory at once, by all jobs together
 VALIDATION_EPISODES = 16
 
 
@@ -57,6 +62,7 @@ class Episodes(Curriculum):
         self.jobs = schedule.jobs or (_count_gpu_jobs() if gpu else 1)
         if options.pretrained:
             start = read_checkpoint(options.pretrained)
+            start.network = with_revision(start.network, options.seed)
         else:
             start = Checkpoint(create_network(shape, options.seed))
         corpus = {source.family.name: get_fingerprint(source.family) for source in sources}
@@ -84,7 +90,11 @@ class Episodes(Curriculum):
             for part in np.array_split(range(start, min(start + interval, steps.stop)), parts)
             if len(part)
         ]
-        ahead: dict[str, Any] = {"num_workers": self.jobs, "prefetch_factor": 1} if self.jobs > 1 else {}
+        ahead: dict[str, Any] = (
+            {"num_workers": self.jobs, "prefetch_factor": 1, "pin_memory": device.type == "cuda"}
+            if self.jobs > 1
+            else {}
+        )
         loader = DataLoader(
             cast(Dataset, rounds), None, collate_fn=draw, generator=torch.Generator(), **ahead
         )
@@ -106,7 +116,7 @@ def _count_gpu_jobs() -> int:
 
 def _draw_round(
     sources: Sequence[Source], weights: list[float], simulated: float, batch_size: int, task: tuple[str, int]
-) -> Iterable[Padded]:
+) -> Iterable[Batch]:
     """`task` is a seed and a number of steps."""
     seed, steps = task
     rng, sound_table = random.Random(seed), SoundTable()

@@ -1,6 +1,7 @@
 """How the engine's network learns, in pretraining and in fine-tuning."""
 
 import random
+from dataclasses import replace
 from functools import reduce
 
 import torch
@@ -14,7 +15,8 @@ from lingpy_cogtran.learning.trainer import Trainer, group_parameters
 from lingpy_cogtran.methods.cogtran.network.batches import Batch
 
 BATCH_SIZE = 32
-MAX_DROPPED = 0.4
+MAX_DROPPED = 0.4  # of a word's sisters
+DRAFT_SHARE = 0.25  # of the loss
 
 
 def draw_query(cognates: CognateSet, target: str, rng: random.Random, aligned: bool = False) -> Query:
@@ -23,7 +25,7 @@ def draw_query(cognates: CognateSet, target: str, rng: random.Random, aligned: b
     rate = rng.uniform(-MAX_DROPPED / 2, MAX_DROPPED)
     kept = [language for language in query.words if rng.random() >= rate] or [rng.choice(list(query.words))]
     words = {language: query.words[language] for language in kept}
-    return Query(target, words, query.cogid, query.aligned, (cognates.reflexes[target].sounds,))
+    return replace(query, words=words, hypotheses=(cognates.reflexes[target].sounds,))
 
 
 class EngineTrainer(Trainer):
@@ -44,10 +46,16 @@ class EngineTrainer(Trainer):
 
     @staticmethod
     def get_loss(network: nn.Module, batch: Batch) -> Tensor:
-        """The negative log likelihood of all the answers, over all ways to put them in slots (CTC)."""
-        slots = network(batch).transpose(0, 1)
+        """The negative log likelihood of all the answers, over all ways to put them in slots (CTC).
+
+        The draft's counts too, since the revision relies on its probabilities.
+        """
         lengths = torch.tensor(batch.slot_counts), torch.tensor(batch.answer_lengths)
-        return F.ctc_loss(slots, batch.answer, *lengths, reduction="sum", zero_infinity=True)
+        losses = [
+            F.ctc_loss(slots.transpose(0, 1), batch.answer, *lengths, reduction="sum", zero_infinity=True)
+            for slots in network(batch)
+        ]
+        return losses[-1].lerp(losses[0], DRAFT_SHARE)
 
     def backpropagate(self, batch: Batch, cores: Cores) -> Tensor:
         def get_share(part: Batch) -> Tensor:

@@ -1,0 +1,65 @@
+"""Build the prediction from a ranking: the words with their chances, and what each site holds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lingpy_cogtran.cognates import GAP, WILDCARD
+from lingpy_cogtran.methods.cogtran.decoding.calibration import calibrate
+from lingpy_cogtran.methods.cogtran.decoding.paths import add_wildcard, score_words
+from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
+from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking
+from lingpy_cogtran.methods.cogtran.decoding.site_odds import get_odds, list_likely, split_slots
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import UNSEEN, Correspondences
+from lingpy_cogtran.predictions import Candidate, Prediction, Site
+
+IMPOSSIBLE = -1000  # the log likelihood of a word that does not fit the slots
+
+
+def build_prediction(
+    ranking: Ranking, known: Correspondences, top: int, tuned: bool, patterns: Patterns | None
+) -> Prediction:
+    """With `patterns`, sites are explained."""
+    words, order = list(ranking.paths), (-ranking.probabilities).argsort(kind="stable")
+    witnesses = len(ranking.witnesses.languages)
+    chances = calibrate(ranking.probabilities[order[:top]], witnesses, ranking.known_words, tuned).tolist()
+    candidates = tuple(Candidate(words[i], chance) for i, chance in zip(order, chances, strict=False))
+    paths = [
+        (ranking.paths[words[i]].tolist(), ranking.probabilities[i]) for i in order[: None if patterns else 1]
+    ]
+    sites = tuple(_iter_sites(ranking, paths, known, patterns))
+    return Prediction(ranking.query, candidates, sites, _score_hypotheses(ranking))
+
+
+def _score_hypotheses(ranking: Ranking) -> tuple[float, ...]:
+    if not ranking.query.hypotheses:
+        return ()
+    places = {name: place for place, name in enumerate((*ranking.names, WILDCARD))}
+    words = [[places.get(sound, UNSEEN) for sound in word] for word in ranking.query.hypotheses]
+    return tuple(np.maximum(score_words(add_wildcard(ranking.slots), words), IMPOSSIBLE).tolist())
+
+
+def _iter_sites(
+    ranking: Ranking, paths: list[tuple[list[int], float]], known: Correspondences, patterns: Patterns | None
+) -> Iterator[Site]:
+    """`paths` are those of the ranked words, the best first, with their probabilities."""
+    query, names, (languages, grid) = ranking.query, ranking.names, ranking.witnesses
+    if query.aligned:
+        columns = list(zip(*(query.words[language] for language in languages), strict=True))
+    else:
+        columns = list(map(known.sound_table.decode, grid.T[1:-1]))
+    spans = iter(split_slots(grid.shape[1]))
+    likely = list_likely(ranking.slots) if patterns else []
+    for column in columns:
+        pattern = dict(zip(languages, column, strict=True))
+        if set(column) == {GAP}:  # the network did not see this column of a given alignment
+            yield Site(pattern, ())
+            continue
+        span = next(spans)
+        fillings = [(tuple([names[i] for i in path[span] if i]), chance) for path, chance in paths]
+        sounds = fillings[0][0]
+        if patterns is None:
+            yield Site(pattern, sounds)
+        else:
+            evidence = patterns.find_evidence(pattern, sounds, known.table.find_set(query.cogid))
+            yield Site(pattern, sounds, get_odds(fillings, likely[span], names), evidence)
