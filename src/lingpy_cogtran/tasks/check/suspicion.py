@@ -1,44 +1,21 @@
 """How suspect a word is: the odds that it is a stray word or a slip, against its being a regular reflex."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable
 from itertools import combinations, groupby
 
-from lingpy_cogtran.cognates import BOUNDARY, Sounds, without_gaps
-from lingpy_cogtran.phonology.alignment import Columns
-from lingpy_cogtran.predictions import Prediction
-from lingpy_cogtran.quiet import lingpy
+import numpy as np
+from rapidfuzz.distance import Levenshtein
 
-EDGE = ""
-SMOOTHING = 5.0  # how many sightings of a sound it takes to trust what follows it
+from lingpy_cogtran.cognates import BOUNDARY, WILDCARD, Sounds, without_gaps
+from lingpy_cogtran.phonology.alignment import Columns
+from lingpy_cogtran.phonology.ngrams import Phonotactics
+from lingpy_cogtran.predictions import Prediction
+
+ORDER = 2  # of the n-grams that tell how likely a stray word is
+STRAY = 0.05  # the share of errors that are stray words; the others are slips of one sound
 EXTENDED = 0.1  # the chance that a regular reflex has morphemes that its cognates lack
 MORPHEMES = 8  # a word with more is taken whole
 HIGHEST = 99.0  # the score of a word that cannot be a reflex at all
-
-
-class Phonotactics:
-    """How likely a word is in a language, whatever its cognates: a model of which sound follows which."""
-
-    def __init__(self, words: Iterable[Sounds]) -> None:
-        self.pairs = Counter(pair for word in words for pair in _get_pairs(word))
-        self.sounds = Counter(sound for sound, _ in self.pairs.elements())
-        self.total = self.sounds.total()
-
-    def get_log_likelihood(self, word: Sounds, left_out: Sounds) -> float:
-        """`left_out` is one of the words that were counted, and is taken back."""
-        pairs = _get_pairs(left_out)
-        own_pairs, own = Counter(pairs), Counter(sound for sound, _ in pairs)
-        total = 0.0
-        for before, sound in _get_pairs(word):
-            share = (self.sounds[sound] - own[sound] + 1) / (self.total - len(pairs) + len(self.sounds))
-            seen = self.pairs[before, sound] - own_pairs[before, sound]
-            total += math.log((seen + SMOOTHING * share) / (self.sounds[before] - own[before] + SMOOTHING))
-        return total
-
-
-def _get_pairs(word: Sounds) -> list[tuple[str, str]]:
-    return list(zip((EDGE, *word), (*word, EDGE), strict=True))
 
 
 def get_cores(word: Sounds) -> list[Sounds]:
@@ -51,25 +28,36 @@ def get_cores(word: Sounds) -> list[Sounds]:
     )
 
 
-def score_word(word: Sounds, prediction: Prediction, phonotactics: Phonotactics) -> float:
-    """The log10 odds, or for a method with no likelihoods the edit distance per sound of the longer word.
+def _list_slips(word: Sounds) -> list[Sounds]:
+    """The word with each sound in turn left open."""
+    return [(*word[:place], WILDCARD, *word[place + 1 :]) for place in range(len(word))]
 
-    The query's hypotheses must include the word's cores.
-    """
+
+def list_hypotheses(word: Sounds) -> list[Sounds]:
+    """What `score_word` needs the likelihood of."""
+    return get_cores(word) + _list_slips(word)
+
+
+def score_word(word: Sounds, prediction: Prediction, phonotactics: Phonotactics) -> float:
+    """The log10 odds, or for a method with no likelihoods the edit distance per sound of the longer word."""
     if not prediction.log_likelihoods:
-        return lingpy.edit_dist(word, prediction.sounds) / max(len(word), len(prediction.sounds))
-    likelihoods = dict(zip(prediction.query.hypotheses, prediction.log_likelihoods, strict=True))
-    stray = phonotactics.get_log_likelihood(word, word)
+        return Levenshtein.normalized_distance(word, prediction.sounds)
+    as_reflex = dict(zip(prediction.query.hypotheses, prediction.log_likelihoods, strict=True))
+    cores = get_cores(word)
+    estimates = dict(zip(cores, phonotactics.estimate(cores, word), strict=True))
+    as_stray = {core: sum(after for _, after in estimates[core]) for core in cores}
     # Morphemes beyond the core are as likely as the language makes them.
     regular = max(
-        likelihoods[core]
-        + (core != word) * (stray - phonotactics.get_log_likelihood(core, word) + math.log(EXTENDED))
-        for core in get_cores(word)
+        as_reflex[core] + (core != word) * (as_stray[word] - as_stray[core] + math.log(EXTENDED))
+        for core in cores
     )
-    near = [c.probability or 0 for c in prediction.candidates if lingpy.edit_dist(word, c.sounds) == 1]
-    slip = sum(near) / (len(word) * len(phonotactics.sounds))
-    either = math.log(math.exp(stray) + slip) if slip else stray
-    return min((either - regular) / math.log(10), HIGHEST)
+    # A slip may hit any place, and puts a sound there as often as the language has it.
+    slips = [
+        as_reflex[slip] + frequency + math.log((1 - STRAY) / len(word))
+        for slip, (frequency, _) in zip(_list_slips(word), estimates[word], strict=False)
+    ]
+    error = float(np.logaddexp.reduce([as_stray[word] + math.log(STRAY), *slips]))
+    return min((error - regular) / math.log(10), HIGHEST)
 
 
 def describe_breaks(columns: Columns) -> str:

@@ -7,9 +7,10 @@ from typing import Any
 from lingpy_cogtran.cognates import Word, natural_key
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.phonology.alignment import align_pairs
+from lingpy_cogtran.phonology.ngrams import Phonotactics
 from lingpy_cogtran.tasks.accuracy import measure
 from lingpy_cogtran.tasks.check.result import TABLE, Audit, CheckedWord
-from lingpy_cogtran.tasks.check.suspicion import Phonotactics, describe_breaks, get_cores, score_word
+from lingpy_cogtran.tasks.check.suspicion import ORDER, describe_breaks, list_hypotheses, score_word
 from lingpy_cogtran.tasks.guess import count_witnesses, strip
 from lingpy_cogtran.tasks.job import SHOWN, Job, Source
 
@@ -49,11 +50,11 @@ def check(dataset: Source, output: str | Path | None = None, **settings: Any) ->
 def _check_language(
     job: Job, language: str, words: list[tuple[str, Word]], explain: bool
 ) -> list[CheckedWord]:
-    phonotactics = Phonotactics(word.sounds for _, word in words)
+    phonotactics = Phonotactics((word.sounds for _, word in words), ORDER)
     words = [(cogid, word) for cogid, word in words if count_witnesses(job.sets[cogid], language)]
     hypotheses = defaultdict(set)
     for cogid, word in words:
-        hypotheses[cogid].update(get_cores(word.sounds))
+        hypotheses[cogid].update(list_hypotheses(word.sounds))
     queries = [job.ask(cogid, language, tuple(sorted(sounds))) for cogid, sounds in hypotheses.items()]
     guesses = {guess.cogid: guess for guess in job.guess(queries, explain)}
     pairs = align_pairs([(guesses[cogid].sounds, word.sounds) for cogid, word in words])
