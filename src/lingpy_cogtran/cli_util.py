@@ -114,6 +114,18 @@ def add_epochs(parser: ArgumentParser) -> None:
     parser.add_argument("--epochs", type=float, help="for the papers' networks; else as published")
 
 
+def add_reconstruction(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--inventory",
+        metavar="SOUND",
+        nargs="+",
+        help="the sounds that the proto-language may have, or a file of them such as an edited inventory.tsv",
+    )
+    parser.add_argument(
+        "--all-sets", action="store_true", help="count and export the sets that do not reach the node too"
+    )
+
+
 def add_aligned(parser: ArgumentParser) -> None:
     parser.add_argument("--aligned", action="store_true", help="use the dataset's own alignments")
 

@@ -9,7 +9,9 @@ from lingpy_cogtran.formats.decisions.draft import SEPARATOR, Draft, Misfit
 from lingpy_cogtran.formats.decisions.file import Change
 from lingpy_cogtran.formats.decisions.sets import transfer
 from lingpy_cogtran.formats.decisions.words import read_word, respell
+from lingpy_cogtran.formats.faults import find_fault
 from lingpy_cogtran.formats.table import find_free_name
+from lingpy_cogtran.phonology.sounds import clean_sounds
 
 REPLACED = "replaced by a decision"  # the note on a given proto-form that has left its set
 
@@ -77,7 +79,7 @@ def rename_sound(draft: Draft, change: Change) -> None:
 
 
 def _read_sound(value: str) -> str:
-    sound, *rest = read_word(value)
-    if rest:
+    sounds = clean_sounds(value)
+    if len(sounds) != 1 or find_fault(sounds[0]):
         raise Misfit(f"{value!r} is not one sound")
-    return sound
+    return sounds[0]

@@ -1,25 +1,26 @@
 """The decisions on one word: its marks, its sounds and its alignment."""
 
-import unicodedata
 from dataclasses import replace
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, Word, without_gaps
 from lingpy_cogtran.formats.decisions.draft import Draft, Misfit
 from lingpy_cogtran.formats.decisions.file import Change
+from lingpy_cogtran.formats.faults import find_fault
 from lingpy_cogtran.limits import MAX_SOUNDS
+from lingpy_cogtran.phonology.segmentation import is_syllable
 from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds, split_morphemes
-
-LETTERS = 3  # a lone segment with more letters is a word whose spaces were forgotten
 
 
 def read_word(value: str) -> Sounds:
     sounds = clean_sounds(value)
-    if not sounds or "?" in sounds:
-        raise Misfit(f"{value!r} is not a row of sounds")
+    if not sounds:
+        raise Misfit(f"{value!r} has no sounds")
     if len(sounds) > MAX_SOUNDS:
         raise Misfit(f"the word has {len(sounds):,} sounds, and the limit is {MAX_SOUNDS}")
-    if len(sounds) == 1 and sum(unicodedata.category(c) in ("Ll", "Lu") for c in sounds[0]) > LETTERS:
+    if len(sounds) == 1 and is_syllable(sounds[0]):
         raise Misfit(f"{value!r} has no spaces between its sounds")
+    if fault := next(filter(None, map(find_fault, sounds)), None):
+        raise Misfit(f"{value!r} cannot be read: {fault}")
     return sounds
 
 

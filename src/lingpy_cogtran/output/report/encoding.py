@@ -34,7 +34,7 @@ def encode_report(report: Report) -> Json:
         "colours": encode_colours(sounds),
         "sets": [encode_set(cognates, report.concepts[cognates.id]) for cognates in report.family.sets],
         "entries": [encode_entry(entry, report.task) for entry in report.entries],
-        "correspondences": report.correspondences and _encode_correspondences(report.correspondences),
+        "correspondences": report.correspondences and encode_correspondences(report.correspondences),
         "extensions": {extension.name: extension.data for extension in report.extensions},
     }
 
@@ -98,7 +98,7 @@ def _encode_site(site: Site) -> list[Any]:
     return [_spell_site(site.sounds), odds, site.affix, *(evidence or [])]
 
 
-def _encode_correspondences(table: CorrespondenceTable) -> Json:
+def encode_correspondences(table: CorrespondenceTable) -> Json:
     rows = [
         (sound, [(language, sorted(reflexes.items())) for language, reflexes in sorted(cells.items())])
         for sound, cells in sorted(table.sets.items(), key=lambda item: chart_order(item[0]))
