@@ -1,6 +1,8 @@
 """What to ask speakers: for each language, a list by concept."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from math import prod
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from lingpy_cogtran.tasks.job import Job
 from lingpy_cogtran.tasks.predict.missing_word import GAP, REPLACED, MissingWord
 from lingpy_cogtran.tasks.predict.spelling import Speller, make_spellers, unspace
 
+PER_CONCEPT = 3  # predictions, from the sets with most witnesses
 SISTERS = 4  # whose words are shown
 ALTERNATIVES = 2  # that are shown
 SEPARATOR = " | "
@@ -33,29 +36,26 @@ class Question(NamedTuple):
 
 def list_questions(job: Job, words: Iterable[MissingWord]) -> dict[str, list[Question]]:
     """The real gaps, and then the words that two sisters suggest, which may live on with another meaning."""
-    spellers = make_spellers(job.dataset)
-    asked: dict[
-        tuple, list[MissingWord]
-    ] = {}  # the predicted morphemes of each word, the least certain first
-    for word in sorted(words, key=lambda word: word.probability or 0):
-        if word.status == GAP or (word.status == REPLACED and word.witnesses > 1):
-            whole = (word.compound.parts, word.cognates.concepts[:1]) if word.compound else word.cogid
-            asked.setdefault((word.language, str(whole)), []).append(word)
-    sheets: dict[str, list[Question]] = {}
-    for (language, _), parts in asked.items():
-        question = _ask(job, parts[0], spellers[language])
-        if question.probability is not None:
-            question = question._replace(probability=prod(part.probability or 0 for part in parts))
-        sheets.setdefault(language, []).append(question)
-    return {language: sorted(sheets[language], key=_get_order) for language in sorted(sheets)}
+    wanted: dict[tuple[str, str], dict[object, list[MissingWord]]] = defaultdict(dict)
+    for word in sorted(words, key=lambda word: (-word.witnesses, -(word.probability or 0))):
+        if word.status == GAP or (word.status == REPLACED and word.witnesses > 1 and not word.match):
+            concept = next(iter(word.cognates.concepts), "")
+            whole = word.compound.parts if word.compound else word.cogid  # a compound is asked for once
+            wanted[word.language, concept].setdefault(whole, []).append(word)
+    spellers, sheets = make_spellers(job.dataset), defaultdict(list)
+    for (language, concept), choices in wanted.items():
+        for morphemes in islice(choices.values(), PER_CONCEPT if concept else None):
+            sheets[language].append(_ask(job, morphemes, spellers[language]))
+    for questions in sheets.values():
+        questions.sort(
+            key=lambda question: (bool(question.has_already), natural_key(question.concept.casefold()))
+        )
+    return dict(sorted(sheets.items()))
 
 
-def _get_order(question: Question) -> tuple:
-    concept = natural_key(question.concept.casefold())
-    return bool(question.has_already), concept, -(question.probability or 0), question.sets
-
-
-def _ask(job: Job, word: MissingWord, speller: Speller) -> Question:
+def _ask(job: Job, morphemes: list[MissingWord], speller: Speller) -> Question:
+    """Of a compound's predicted morphemes, the least certain gives the alternatives."""
+    word = min(morphemes, key=lambda morpheme: morpheme.probability or 0)
     concept = next(iter(word.cognates.concepts), "")
     cogids = [cogid for cogid, _ in word.compound.parts] if word.compound else [word.cogid]
     candidates = [c.sounds for c in word.prediction.candidates]
@@ -66,7 +66,7 @@ def _ask(job: Job, word: MissingWord, speller: Speller) -> Question:
         concept=job.dataset.concepts.get(concept, concept),
         prediction=unspace(candidates[0]),
         spelling=speller.write(candidates[0]),
-        probability=word.probability,
+        probability=word.probability and prod(morpheme.probability or 0 for morpheme in morphemes),
         alternatives=", ".join(speller.write(c) or unspace(c) for c in candidates[1 : 1 + ALTERNATIVES]),
         sisters=", ".join(
             f"{job.name_language(sister.language)} {unspace(job.dataset.forms[sister.form_id].sounds)}"

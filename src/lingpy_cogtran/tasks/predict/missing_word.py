@@ -23,6 +23,6 @@ class MissingWord(Guess):
     def status(self) -> str:
         """A real gap is a concept for which the language has no word at all."""
         concepts = self.cognates.concepts
-        if self.match and (self.other_words or not concepts or self.match.form.concept in concepts):
+        if self.match and (not concepts or self.match.form.concept in concepts):
             return MERGE
         return REPLACED if self.other_words else GAP

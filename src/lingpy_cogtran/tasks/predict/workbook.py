@@ -53,7 +53,7 @@ def write_workbook(path: Path, sheets: Mapping[str, list[Question]], get_name: C
         }
         taken = {"history"}  # Excel keeps this name for itself
         for language, questions in sheets.items() or [("Nothing to ask", [])]:
-            name = re.sub(r"[\[\]:*?/\\']", "_", get_name(language))[:_NAME_LENGTH]
+            name = re.sub(r"[\[\]:*?/\\]|^'|'$", "_", get_name(language)[:_NAME_LENGTH])
             name = find_free_name(name, lambda free: free.casefold() in taken)
             taken.add(name.casefold())
             _write_sheet(book.add_worksheet(name), questions, formats)
