@@ -157,6 +157,14 @@ def test_answers_find_their_sets_after_these_were_numbered_anew(trip, tmp_path):
     assert outcome.form.cogids == ("4",)
 
 
+def test_an_answer_beside_another_prediction_for_its_concept_finds_the_right_one(trip, tmp_path):
+    sheet = shutil.copy(trip / "out/elicitation.xlsx", tmp_path)
+    right = next(row for row in read_sheet(sheet, "East") if row["Sets"] == "4")
+    fill_sheet(sheet, "East", {"3": {"Concept": right["Concept"], "Answer": right["Prediction"]}})
+    (outcome,) = add_answers(trip / "in.tsv", sheet).outcomes
+    assert (outcome.verdict, outcome.form.cogids) == ("exact", ("4",))
+
+
 def test_faulty_sheets_are_refused(trip, tmp_path):
     sheet = shutil.copy(trip / "out/elicitation.xlsx", tmp_path)
     for answers, cause in [

@@ -195,7 +195,9 @@ def test_a_file_that_lingpy_refuses_is_read_as_the_commands_read_it(
     reconstructor = fit(path, **keywords)
     assert list(reconstructor[4, "tokens"]) == ["f", "a", "+", "t", "a"]
     assert {tuple(sorted(s.reflexes)) for s in reconstructor.model.family.sets} == {("North", PROTO)}
-    assert len(list(reconstructor.iter_sequences())) == (2 if "COGIDS" in header else 1)
+    learned = [" ".join(s.reflexes["North"].sounds) for s in reconstructor.model.family.sets]
+    assert learned == (["f a", "t a"] if "COGIDS" in header else ["f a + t a"])
+    assert [" ".join(words[0]) for _, words, _ in reconstructor.iter_sequences()] == learned
 
 
 def test_the_import_is_the_only_change():

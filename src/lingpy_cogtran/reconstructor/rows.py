@@ -22,7 +22,7 @@ class WordlistRows(NamedTuple):
     names: dict[str, str]  # the sets' own IDs, by their numbers
 
 
-def tabulate_dataset(dataset: Dataset, ref: str, partial: bool) -> WordlistRows:
+def tabulate_dataset(dataset: Dataset, ref: str) -> WordlistRows:
     """Each form that can be read, with the other columns of its row."""
     records = dataset.original.records
     cells = {
@@ -45,7 +45,7 @@ def tabulate_dataset(dataset: Dataset, ref: str, partial: bool) -> WordlistRows:
             own.get("form") or "".join(form.sounds),
             list(tokens),
             list(alignment),
-            cogids if partial else cogids[0],
+            cogids if dataset.partial else cogids[0],
             *(own.get(name, "") for name in others),
         ]
     return WordlistRows(rows, {str(number): id for id, number in numbers.items()})

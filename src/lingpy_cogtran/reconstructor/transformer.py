@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lingpy_cogtran.cognates import GAP, CognateSet, Query, Sounds, Word, own_alignment, without_gaps
+from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.earlier import SUFFIX
 from lingpy_cogtran.formats.faults import find_fault
@@ -33,6 +34,7 @@ from lingpy_cogtran.selection import select
 with silenced():
     from lingrex.reconstruct import ReconstructionBase
 
+PARTIAL = "cogids"  # LingPy's column of partial cognates
 Rows = Sequence[str | Sequence[str]]  # words, each a list of sounds or a text
 _LINGPY_ERRORS = (
     ValueError,
@@ -77,10 +79,13 @@ class TransformerReconstructor(ReconstructionBase):
                 raise _refuse_language(target, self.cols) from None
             is_read = False
         if not is_read:
-            (rows, self._set_names), partial = _read_as_commands_do(source, ref.lower(), self.options.seed)
+            dataset = _read_as_commands_do(source, ref, self.options.seed)
+            # LingPy would take a column called `cogids` for partial cognates, whatever it holds.
+            ref = "cogid" if ref.lower() == PARTIAL and not dataset.partial else ref.lower()
+            rows, self._set_names = tabulate_dataset(dataset, ref)
             if target not in (languages := {row[0] for id, row in rows.items() if id}):
                 raise _refuse_language(target, sorted(languages))
-            super().__init__(rows, target, ref.lower(), partial, "form", missing, gap)
+            super().__init__(rows, target, ref, dataset.partial, "form", missing, gap)
         self._alignments = self._alignment  # the name by which LingRex's `iter_sequences` looks for it
 
     @classmethod
@@ -229,12 +234,11 @@ class TransformerReconstructor(ReconstructionBase):
         return loaded
 
 
-def _read_as_commands_do(source: Any, ref: str, seed: int) -> tuple[WordlistRows, bool]:
-    """The rows, and whether they have partial cognates. Without the default `ref`, any judgements serve."""
+def _read_as_commands_do(source: Any, ref: str, seed: int) -> Dataset:
+    """With the default `ref`, any judgements serve."""
     if isinstance(source, dict):
         source = lingpy.Wordlist(source)
-    dataset = read_dataset(source, None if ref == "cogids" else ref, seed)
-    return tabulate_dataset(dataset, ref, dataset.partial or ref.endswith("ids")), dataset.partial
+    return read_dataset(source, None if ref.lower() == PARTIAL else ref, seed)
 
 
 def _keeps_alignments(func: Callable, languages: list[str]) -> bool:

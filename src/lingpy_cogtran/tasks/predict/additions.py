@@ -12,12 +12,11 @@ from lingpy_cogtran.phonology.sounds import split_morphemes
 from lingpy_cogtran.quiet import lingpy
 from lingpy_cogtran.tasks.predict.answers import Reply
 from lingpy_cogtran.tasks.predict.compounds import UNKNOWN
-from lingpy_cogtran.tasks.predict.lexicon import measure_distance
+from lingpy_cogtran.tasks.predict.lexicon import RELATED, measure_distance
 from lingpy_cogtran.tasks.predict.spelling import unspace
 
 EXACT, ALTERNATIVE, COGNATE, OTHER = "exact", "alternative", "cognate", "other word"
 NO_WORD, UNREAD, UNASKED = "no word", "not read", "not predicted"
-RELATED = 0.5  # the greatest distance from the prediction at which an answer is taken for its cognate
 _MOST_DIVISIONS = 2000  # that are tried, to find the morphemes of an answer
 
 

@@ -1,8 +1,10 @@
 """Read a filled elicitation sheet: what the speakers said, beside what was predicted."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Dataset
@@ -15,8 +17,13 @@ from lingpy_cogtran.limits import check_word
 from lingpy_cogtran.phonology.sounds import clean_sounds
 from lingpy_cogtran.tasks.predict import workbook as columns
 from lingpy_cogtran.tasks.predict.elicitation import SEPARATOR
+from lingpy_cogtran.tasks.predict.lexicon import RELATED, measure_distance
 from lingpy_cogtran.tasks.predict.spelling import Speller, make_spellers, unspace
 
+_TITLES = (  # of the columns that make a `_Row`
+    *(columns.LANGUAGE, columns.CONCEPT, columns.MEANING, columns.ANSWER, columns.COGNATE, columns.NOTES),
+    *(columns.SETS, columns.SOUNDS, columns.WITNESSES),
+)
 _CONFIRMED = ("=", "✓", "✔", "✅", "yes", "correct", "true")  # the speaker has the predicted word
 _DENIED = ("no", "none", "false")  # which may be words too
 _VERDICTS = {"": None, "yes": True, "y": True, "1": True, "true": True}
@@ -73,6 +80,23 @@ def read_replies(path: Path, dataset: Dataset) -> list[Reply]:
     return replies
 
 
+class _Row(NamedTuple):
+    line: int
+    language: str
+    concept: str
+    meaning: str
+    answer: str
+    verdict: str
+    note: str
+    sets: str
+    predicted: str
+    witnesses: str
+
+    @property
+    def candidates(self) -> tuple[Sounds, ...]:
+        return tuple(tuple(word.split()) for word in self.predicted.split(SEPARATOR) if word)
+
+
 class _Reader:
     def __init__(self, dataset: Dataset) -> None:
         self.spellers = make_spellers(dataset)
@@ -82,35 +106,59 @@ class _Reader:
                 self.homes.setdefault(f"{word.language}: {' '.join(word.sounds)}", set()).add(cognates.id)
 
     def iter_replies(self, table: Table) -> Iterator[Reply]:
-        names = [columns.LANGUAGE, columns.CONCEPT, columns.MEANING, columns.ANSWER, columns.COGNATE]
-        names += [columns.NOTES, columns.SETS, columns.SOUNDS, columns.WITNESSES]
-        languages = set(filter(None, table.get(columns.LANGUAGE)))
-        for line, *cells in zip(table.lines, *map(table.get, names), strict=True):
-            language, concept, meaning, answer, verdict, note, sets, predicted, witnesses = cells
-            where = f"{table.name}, row {line}"
-            if not answer:
+        rows = list(map(_Row, table.lines, *map(table.get, _TITLES)))
+        languages = {row.language for row in rows} - {""}
+        by_concept = defaultdict(list)
+        for row in rows:
+            by_concept[row.language, row.concept].append(row)
+        for row in rows:
+            if not row.answer:
                 continue
-            language = language or (min(languages) if len(languages) == 1 else "")  # a row added in the field
+            where = f"{table.name}, row {row.line}"
+            language = row.language or (min(languages) if len(languages) == 1 else "")  # added in the field
             if language not in self.spellers:
                 raise InputError(
                     f"{where}: the dataset has no language {language!r}. Give the sheet's dataset."
                 )
-            if verdict.casefold() not in _VERDICTS:
-                raise InputError(f"{where}: {columns.COGNATE} is {verdict!r}. Write yes or no, or nothing.")
-            candidates = tuple(tuple(word.split()) for word in predicted.split(SEPARATOR) if word)
-            cogids = tuple(map(self._find_set, sets.split(SEPARATOR), witnesses.split(SEPARATOR)))
-            for text in split_cell(answer) or [answer]:
-                sounds = _read_word(text, candidates, self.spellers[language], where)
+            if row.verdict.casefold() not in _VERDICTS:
+                raise InputError(
+                    f"{where}: {columns.COGNATE} is {row.verdict!r}. Write yes or no, or nothing."
+                )
+            for text in split_cell(row.answer) or [row.answer]:
+                sounds = _read_word(text, row.candidates, self.spellers[language], where)
                 check_word(sounds, where)
-                remark = "; ".join(filter(None, [note, f"written as {answer}" * (text != answer)]))
-                is_cognate = _VERDICTS[verdict.casefold()]
-                name = " ".join((meaning or concept).split())
-                yield Reply(where, language, name, cogids, candidates, text, sounds, is_cognate, remark)
+                asked = _choose_row(sounds, row, by_concept[language, row.concept])
+                yield Reply(
+                    where=where,
+                    language=language,
+                    concept=" ".join((row.meaning or row.concept).split()),
+                    cogids=tuple(
+                        map(self._find_set, asked.sets.split(SEPARATOR), asked.witnesses.split(SEPARATOR))
+                    ),
+                    candidates=asked.candidates,
+                    text=text,
+                    sounds=sounds,
+                    is_cognate=_VERDICTS[row.verdict.casefold()],
+                    note="; ".join(
+                        filter(None, [row.note, f"written as {row.answer}" * (text != row.answer)])
+                    ),
+                )
 
     def _find_set(self, cogid: str, witness: str) -> str:
         """The set that has the witness now, which need not have the ID that it had."""
         homes = self.homes.get(witness, set())
         return cogid if cogid in homes else min(homes) if len(homes) == 1 else ""
+
+
+def _choose_row(sounds: Sounds, own: _Row, siblings: list[_Row]) -> _Row:
+    """A concept may have several predictions, and the answer stand beside the wrong one."""
+    if not sounds or own.verdict or not own.concept or sounds in own.candidates:
+        return own
+    rows = [row for row in (own, *siblings) if row.candidates]
+    distances = {row: measure_distance(sounds, row.candidates[0]) for row in rows}
+    return next(
+        (row for row in sorted(distances, key=distances.__getitem__) if distances[row] <= RELATED), own
+    )
 
 
 def _read_word(text: str, candidates: tuple[Sounds, ...], speller: Speller, where: str) -> Sounds:

@@ -11,6 +11,7 @@ from lingpy_cogtran.quiet import lingpy
 from lingpy_cogtran.tasks.guess import Guess
 
 CLOSE = 0.35  # the greatest distance of a likely merge from the prediction
+RELATED = 0.4  # and of a speaker's answer that is taken for its cognate
 SHORTEST_HOMOPHONE = (
     4  # sounds, tones aside. Under another meaning, a shorter word may be the same by chance.
 )
