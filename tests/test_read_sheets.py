@@ -54,6 +54,8 @@ def test_rows_of_meanings_are_detected_unless_they_are_said_to_be_sets(read):
 LAYOUTS = {
     "English": "English|Ilu|Oma \n water|waki|vaki \n stone|doru|senepal",
     "English last": "Ilu|Oma|English \n waki|vaki|water \n doru|senepal|stone",
+    "Word last": "Ilu|Oma|Word \n waki|vaki|water \n doru|senepal|stone",
+    "untidy glosses": "Gloss|Ilu|Oma \n water|waki| \n Water.||vaki \n stone|doru|senepal",
     "unknown heading": "Elicited|Ilu|Oma \n water|waki|vaki \n stone|doru|senepal",
     "empty corner": "|Ilu|Oma \n water|waki|vaki \n stone|doru|senepal",
     "two glosses": "#|Español|English|Ilu|Oma \n 1|agua|water|waki|vaki \n 2|piedra|stone|doru|senepal",
@@ -119,7 +121,7 @@ def test_starling(read):
     dataset = read(
         """Number | Word  | Ilu         | Ilu # | Ilu notes | Oma     | Oma #
            1      | water | waki {vaky} | 1     | fresh     | vaki    | 1
-           2      | stone | doru, senep | 1, 2  |           | senepal | 2?
+           2      | stone | doru, senep | 1, 2  |           | senepal | (2)
            2      | stone |             | 0     |           | piedra  | -1
            3      | fire  | hama        | 0     |           | ama, mu | 1; 2; 3"""
     )

@@ -51,7 +51,9 @@ def is_spaced(word: str) -> bool:
 
 def has_syllable(word: str) -> bool:
     """Something between its spaces is more than one sound. In `á/a`, the sound is after the slash."""
-    tokens = [token.rstrip("/").rpartition("/")[2] for token in word.split()] if "/" in word else word.split()
+    tokens = word.split()
+    if "/" in word and not all(map(is_syllable, tokens)):
+        tokens = [token.rstrip("/").rpartition("/")[2] for token in tokens]
     return any(map(is_syllable, tokens))
 
 

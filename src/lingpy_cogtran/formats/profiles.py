@@ -10,7 +10,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.reading import Reading
 from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
 from lingpy_cogtran.formats.workbook import is_workbook, read_sheet
-from lingpy_cogtran.phonology.segmentation import UNREADABLE, Piece
+from lingpy_cogtran.phonology.segmentation import BOUNDARY_SIGNS, UNREADABLE, Piece
 
 NULL = "NULL"  # a spelling that stands for no sound
 ALL = ""  # in place of a language
@@ -21,7 +21,7 @@ _STATISTICS = ("Frequency", "Examples", "Codepoints")
 _ACCENT_ALONE = re.compile(" (?=[\u0300-\u036f]+( |$))")
 _APOSTROPHES = "'’ʼ‘ʻ"
 # What a profile need not list. Lexibank's profiles write the edges of a word as ^ and $.
-_DEFAULTS = dict.fromkeys("^$*ˈˌ.", "") | dict.fromkeys(" +-_=", BOUNDARY)
+_DEFAULTS = dict.fromkeys("^$*ˈˌ.", "") | dict.fromkeys(BOUNDARY_SIGNS, BOUNDARY)
 
 
 class Profile:
@@ -60,6 +60,10 @@ def read_profiles(reading: Reading, languages: Collection[str]) -> dict[str, Pro
     rows: dict[str, dict[str, str]] = {}
     for owner, path in _list_files(reading, ids):
         found = list(_iter_rows(_read_table(path), owner, ids))
+        if not found:
+            raise InputError(
+                f"The profile {path} has no row with a grapheme and its sounds for {owner or 'a language'}."
+            )
         if not any(fold(name) in ids for name, *_ in found):
             raise InputError(
                 f"The profile {path} is for none of the languages: {', '.join(sorted(languages))}."
@@ -103,7 +107,7 @@ def _read_table(path: Path) -> Table:
 def _iter_rows(table: Table, owner: str, ids: Mapping[str, str]) -> Iterator[tuple[str, str, str, str]]:
     """Language, spelling, sounds and place. The sounds are in one column, or in one for each language."""
     spellings, owners = table.get(*_GRAPHEME), table.get_names(*_LANGUAGE)
-    columns = {name: table.get(name) for name in table.header if name and fold(name) in ids}
+    columns = {name: table.get(name) for name in table.header if fold(name) and fold(name) in ids}
     if table.find(*_SOUNDS):
         columns[ALL] = table.get(*_SOUNDS)
     elif not columns:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lingpy_cogtran.cognates import BOUNDARY
 
 UNREADABLE = "<?>"  # as in Lexibank's profiles
+BOUNDARY_SIGNS = " +_#=-‐‑–—◦"
 
 # Each character is of one kind. A word's kinds form a text, in which patterns find the sounds.
 _KINDS = {
@@ -20,7 +21,7 @@ _KINDS = {
     "m": ":·˞",  # like all diacritics, belongs to the sound before it
     "T": "0123456789⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉⁻˥˦˧˨˩ꜛꜜ↑↓",  # a tone
     "s": "ˈˌ.‿*†",  # stress, a syllable break, or a mark on the whole word: no sound
-    "b": " +_#=-‐‑–—◦",  # a boundary
+    "b": BOUNDARY_SIGNS,
 }
 _VOWELS = "aeiouyæøœɐɑɒɔɘəǝɚɛɜɝɞɤɨɩɪɯɵɶɷʉʊʌʏɿʅʮʯıᴀᴇᵻᵿαεηιουωаеиоуыэюяієә"
 _VOWEL_MARKS = "(?:m|[Nh](?!C))*"

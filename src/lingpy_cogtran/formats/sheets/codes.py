@@ -5,11 +5,12 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
+from lingpy_cogtran.formats.cells import is_no_word
 from lingpy_cogtran.formats.sheets.columns import Column
 from lingpy_cogtran.judgements import Judgement
 
 _CODES = re.compile(r"[-−]?\d+\??([,;/\s]+[-−]?\d+\??)*")
-_CODE = re.compile(r"[-−]?\w[\w\-]*(?:\.\d+)?\??")
+_CODE = re.compile(r"(?P<bracket>\()?(?P<code>-?\w+(?:[-.]\w+)*?)(?:\.0+)?(?(bracket)\))(?P<doubt>\?)?")
 
 
 class Coded(NamedTuple):
@@ -45,8 +46,15 @@ def _has_letter(cell: str) -> bool:
 
 
 def match_codes(cell: str, count: int) -> list[list[str]] | None:
-    """The codes of each of a cell's words: one for all, or one each. None if they do not fit."""
-    codes = [re.sub(r"\.0+$", "", code).replace("−", "-") for code in _CODE.findall(cell)]
+    """The codes of each of a cell's words: one for all, or one each. None if they do not fit.
+
+    A doubtful code, `1?` or `(1)`, ends in a question mark.
+    """
+    codes = []
+    for text in re.findall(r"[^,;/\s]+", "" if cell != "0" and is_no_word(cell) else cell.replace("−", "-")):
+        if not (match := _CODE.fullmatch(text)):
+            return None
+        codes.append(match["code"] + "?" * bool(match["bracket"] or match["doubt"]))
     if count == 1 or len(codes) < 2:
         return [codes] * count
     return [[code] for code in codes] if len(codes) == count else None

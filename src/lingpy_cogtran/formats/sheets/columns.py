@@ -181,8 +181,10 @@ def _find_glosses(columns: list[Column]) -> None:
         lacks_concepts = leading and all(other.role != "concept" for other in columns)
         spelled = sum(bool(_IPA_LETTER.search(cell)) or is_split(cell) for cell in column.filled)
         is_plain = 10 * spelled <= len(column.filled)
-        if title in ("word", "words") or not column.named:
-            is_gloss = lacks_concepts and is_plain
+        if title in ("word", "words"):  # Starling's name for the meaning
+            is_gloss = is_plain and len(undecided) > 2 and all(other.role != "concept" for other in columns)
+        elif not column.named:
+            is_gloss = lacks_concepts and 2 * spelled <= len(column.filled)
         elif title in names.GLOSSING:
             is_english = title.startswith("en")
             is_gloss = is_plain and (

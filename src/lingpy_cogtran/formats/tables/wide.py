@@ -131,7 +131,12 @@ class _Sheet:
 
     def _get_concepts(self) -> list[str]:
         """A row with no gloss, set ID or number of its own goes on with the row above, as for a synonym."""
-        concepts = [" ".join(cell.split()) for cell in self._get("concept")]
+        glosses = [" ".join(cell.split()) for cell in self._get("concept")]
+        spellings = {
+            gloss.casefold().rstrip("."): gloss
+            for gloss in sorted(glosses, key=lambda gloss: (-len(gloss), gloss))
+        }  # `Moon.` is `moon`
+        concepts = [spellings[gloss.casefold().rstrip(".")] for gloss in glosses]
         numbers, cogids = self._get("number"), self._get("set")
         for row in range(self.size) if any(concepts) else ():
             if concepts[row] or cogids[row]:
@@ -182,7 +187,9 @@ class _Sheet:
             self.entries[id] = Entry(id, language, concept, word, loan=loan, cells=get_cells(first))
             self.coded += [codes.Coded(id, concept or key, code) for code in given]
             if any(own is None for _, own in found):
-                self.miscoded.append(Omission(id, "its cell has more or fewer cognate codes than words"))
+                self.miscoded.append(
+                    Omission(id, "its cognate codes cannot be read, or do not fit its words")
+                )
             alignment = word if self.aligned else ""
             self.rows += [
                 Judgement(id, self.cogids[r], alignment=alignment) for r, _ in found if self.cogids[r]

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from functools import cached_property
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Dataset
@@ -47,11 +48,15 @@ class Speller:
         parts = [self._spellings.get((part,)) for part in unicodedata.normalize("NFD", sound)]
         return "".join(filter(None, parts)) if all(parts) else f"[{sound}]"
 
+    @cached_property
+    def _reader(self) -> Profile:
+        return Profile(self.profile)
+
     def read(self, word: str) -> Sounds:
         """By the profile, unless the word is in brackets or slashes. Empty if it cannot be read."""
         in_ipa = word[0] + word[-1] in ("[]", "//")
         if self.profile and not in_ipa:
-            pieces = Profile(self.profile).cut(word)
+            pieces = self._reader.cut(word)
         else:
             pieces = cut(word[1:-1] if in_ipa else word, Habits(self.inventory, capitals=word[:1]))
         return (
