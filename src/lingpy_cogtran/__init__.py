@@ -16,6 +16,7 @@ _MODULES = {
     "Query": "cognates",
     "TransformerReconstructor": "reconstructor",
     "Word": "cognates",
+    "add_answers": "tasks.predict.scoring",
     "check": "tasks.check.task",
     "create_method": "methods.base",
     "find_cognates": "tasks.cognates.task",

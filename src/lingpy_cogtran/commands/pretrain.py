@@ -30,7 +30,7 @@ def register(parser: ArgumentParser) -> None:
     parser.add_argument("--rate", type=float, help="the highest learning rate; for cogtran, 0.003")
     parser.add_argument("--simulated", type=float, default=0.3, help="the share of simulated families")
     parser.add_argument("--interval", type=int, default=200, help="steps between checkpoints")
-    parser.add_argument("--batch-size", type=int, help="words per step; for cogtran, 32, or 256 on a GPU")
+    parser.add_argument("--batch-size", type=int, help="words per step; for cogtran, 32, or 512 on a GPU")
     parser.add_argument(
         "--jobs", type=int, help="processes that draw cogtran's examples; 1, or more for a GPU"
     )

@@ -34,7 +34,7 @@ from lingpy_cogtran.options import Options
 from lingpy_cogtran.phonology.sound_table import SoundTable
 
 STEPS, RATE, WEIGHT_DECAY = 10_000, 3e-3, 0.03
-GPU_BATCH_SIZE, GPU_JOBS = 256, 16
+GPU_BATCH_SIZE, GPU_JOBS = 512, 16
 HELD_EXAMPLES = 128_000  # the most that are drawn and kept in memory at once, by all jobs together
 VALIDATION_EPISODES = 16
 
