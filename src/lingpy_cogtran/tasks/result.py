@@ -10,7 +10,7 @@ from lingpy_cogtran.output.aligned import AlignedPrediction, lay_out
 from lingpy_cogtran.output.report.content import Extension, Report, ReportEntry
 from lingpy_cogtran.output.report.correspondence_table import CorrespondenceTable, count_in_family
 from lingpy_cogtran.output.report.page import write_report
-from lingpy_cogtran.tasks.accuracy import Accuracy
+from lingpy_cogtran.tasks.accuracy import ENOUGH, Accuracy
 from lingpy_cogtran.tasks.guess import Guess, percent
 from lingpy_cogtran.tasks.job import REPORT, Job
 
@@ -69,10 +69,10 @@ class Result(ABC):
         extensions: Sequence[Extension] = (),
     ) -> Report:
         job = self.job
-        if self.accuracy:
+        if self.accuracy and self.accuracy.tested >= ENOUGH:
             figures = [
                 *figures,
-                (percent(self.accuracy.exact), "exactly right, where the answer is known"),
+                (percent(self.accuracy.exact), f"of {self.accuracy.tested:,} known forms came out exactly"),
                 (percent(self.accuracy.top5), "among the five best"),
             ]
         return Report(

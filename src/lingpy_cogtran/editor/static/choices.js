@@ -34,6 +34,10 @@ function typeForm(entry) {
   input.select();
 }
 
+// The headline of a decided set is the linguist's form.
+const drawOwnWord = (entry) => entry.decision && entry.given
+  && [element("span.ipa.word", {}, STAR + entry.given.word), element("small", {}, "yours")];
+
 function drawDecided(entry) {
   const { number, changes: [{ value, model }] } = entry.decision;
   return element("p.decided", {}, "✓ Your form is ", element("b.ipa", {}, STAR + (entry.given?.word ?? value)), ". ",

@@ -104,7 +104,7 @@ extend("workbench", ({ was }) => {
     { id: "changed", name: "Changed", test: (entry) => entry.was !== undefined },
     { id: "decided", name: "Decided", test: (entry) => entry.decision },
     { id: "noted", name: "With a note", test: (entry) => bench.notes.has(entry.key) });
-  Object.assign(entryView, { drawChoices, isOfEntries: true });
+  Object.assign(entryView, { drawChoices, drawWord: drawOwnWord, isOfEntries: true });
   addHistory();
   drawToolbar();
 });

@@ -68,7 +68,7 @@ function firstColumn(entry) {
 }
 
 // In `check` the entry is about the attested word. Elsewhere it is about the prediction.
-function drawHeadline(entry) {
+function drawHeadline(entry, view) {
   const place = [STAR ? "" : `${languageName(entry.target)}, `, `set ${entry.set.id}`];
   const prediction = [element("span.ipa", {}, STAR, spell(entry.predicted)), " ", percent(entry.probability)];
   const witnesses = entry.witnesses > 1 && tag(`${count(entry.witnesses)} witnesses`);
@@ -78,7 +78,7 @@ function drawHeadline(entry) {
   return element("div.headline", {},
     element("h2", {}, entry.concept ? `‘${entry.concept}’ ` : "", element("small", {}, place)),
     element("p.marks", {}, witnesses, entry.marks.map(tag)),
-    element("div", {}, word));
+    element("div", {}, view.drawWord?.(entry) || word));
 }
 
 function drawAlternatives(entry) {
@@ -89,7 +89,7 @@ function drawAlternatives(entry) {
 
 function drawEntry(entry, view) {
   return [
-    drawHeadline(entry),
+    drawHeadline(entry, view),
     view.drawChoices(entry),
     facts([
       entry.concept !== entry.set.concept && ["The set means", entry.set.concept],

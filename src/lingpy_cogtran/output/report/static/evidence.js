@@ -30,7 +30,7 @@ function exampleTable(examples, target, pattern, computedForm) {
 function describeSupport(entry, site) {
   const sound = site.label === GAP ? "no sound" : element("span.ipa", {}, STAR + site.label);
   const target = languageName(entry.target);
-  if (site.total === undefined) return "This method does not count its evidence.";
+  if (site.total === undefined) return "Not counted.";
   if (!site.total) return `No other set shows this pattern together with a word of ${target}.`;
   return [`${target} has `, sound, " in ", element("b", {}, `${count(site.shown)} of ${count(site.total)}`),
     site.total === 1 ? " site" : " sites", " with a compatible pattern."];
@@ -38,14 +38,12 @@ function describeSupport(entry, site) {
 
 function describeOdds(site) {
   const labels = site.odds.map(([label]) => label);
-  const outranked = site.odds.some(([, p]) => p > (site.probability ?? 0));
   return [
     element("div.spread", {}, site.odds.map(([label, p]) => element("span", {}, chips(label), " ", percent(p)))),
     element("p.hint", {},
       labels.includes(GAP) && "∅ is no sound. ",
       labels.some((label) => label.includes(BOUNDARY)) && "+ is a boundary between morphemes. ",
-      labels.some((label) => label.includes(" ")) && "Joined boxes are several sounds in a row. ",
-      outranked && "The likeliest whole word is shown. A rival’s odds are shared among several words, each less likely."),
+      labels.some((label) => label.includes(" ")) && "Joined boxes are several sounds in a row."),
   ];
 }
 
@@ -57,6 +55,29 @@ function describePattern(pattern) {
     .map(([sound, names]) => element("div.reflex", {}, chip(sound), element("span", {}, names.join(", "))));
 }
 
+// The sound of each language that the method read, in one column.
+function readPattern(entry, column) {
+  const reflex = (row) => row.sounds.find((sound, i) => entry.siteOf[i] === entry.siteOf[column] && sound !== GAP) ?? GAP;
+  const used = entry.rows.filter((row) => row.language !== entry.target && !row.labels.includes(NOT_USED));
+  return new Map(used.map((row) => [row.language, reflex(row)]));
+}
+
+// Where no given form bears on a pattern, the other reconstructions still show whether it recurs: their sites that
+// share two of its sounds and differ in none, the fullest first.
+function findRecurrences(entry, pattern) {
+  const found = [];
+  for (const other of entries) {
+    const rows = other.rows.filter((row) => pattern.has(row.language) && !row.labels.includes(NOT_USED));
+    if (other === entry || other.given || rows.length < 2) continue;
+    other.sites.forEach((site, column) => {
+      if (!site || site.affix || !rows.every((row) => row.sounds[column] === pattern.get(row.language))) return;
+      const shared = rows.filter((row) => row.sounds[column] !== GAP).length;
+      if (shared >= 2) found.push({ set: other.set, label: site.label, shared });
+    });
+  }
+  return found.sort((a, b) => b.shared - a.shared);
+}
+
 function drawEvidence(entry, column) {
   const site = entry.sites[column];
   if (!site) return element("h3", {}, "No word that the method read has a sound here.");
@@ -64,10 +85,10 @@ function drawEvidence(entry, column) {
     return [element("h3", {}, `Column ${column + 1} is taken for an affix`),
       element("p", {}, "Its sounds do not go back to the proto-form, and count as no evidence.")];
   }
-  const reflex = (row) => row.sounds.find((sound, i) => entry.siteOf[i] === entry.siteOf[column] && sound !== GAP) ?? GAP;
-  const used = entry.rows.filter((row) => row.language !== entry.target && !row.labels.includes(NOT_USED));
-  const pattern = new Map(used.map((row) => [row.language, reflex(row)]));
-  const examples = site.examples.map((id) => sets.get(id)).filter(Boolean);
+  const pattern = readPattern(entry, column);
+  const recurrences = STAR && !site.examples.length ? findRecurrences(entry, pattern) : [];
+  const agreeing = recurrences.filter((other) => other.label === site.label);
+  const examples = [...new Set([...site.examples.map((id) => sets.get(id)), ...agreeing.map((other) => other.set)])].filter(Boolean);
   const computedForm = (set) => STAR && set.entries[0]?.word;
   return [
     element("h3", {}, "Evidence for ", site.label === GAP ? "no sound" : chips(site.label), ` in column ${column + 1}`),
@@ -75,6 +96,8 @@ function drawEvidence(entry, column) {
       site.odds.length > 0 && ["Odds", describeOdds(site)],
       ["Pattern", describePattern(pattern)],
       ["Support", describeSupport(entry, site)],
+      recurrences.length > 0 && ["Recurs", `At ${counted(recurrences.length, "site")} of sets with no given form. `
+        + `The model has the same there in ${count(agreeing.length)}.`],
     ]),
     examples.length > 0
       && exampleTable(examples, entry.target, new Map([[entry.target, site.label], ...pattern]), computedForm),
