@@ -83,6 +83,12 @@ def test_a_corrected_alignment_is_used_without_being_asked_for(decide):
     assert dataset.family.sets[1].query("ProtoX").words == {"A": ("k", "o", "-"), "B": ("-", "g", "o")}
 
 
+def test_later_words_are_fitted_into_a_corrected_alignment(decide):
+    rows = ["1 | alignment | 2 | A | | k o - -", "1 | alignment | 2 | B | | '- - g o"]
+    eye = decide(*rows, "2 | proto-form | 2 | ProtoX | | k o g o n").family.sets[1]
+    assert [" ".join(word.alignment) for word in eye.words] == ["k o - - -", "- - g o -", "k o g o n"]
+
+
 def test_a_morpheme_is_corrected_and_moved_within_its_form(decide):
     dataset = decide("1 | sounds | 2 | A | w a | w a n", "2 | split | 1 | B | | 9 | 2", words=COMPOUNDS)
     assert " ".join(dataset.forms["1"].sounds) == "k o + w a n" and dataset.forms["2"].cogids == ("9", "2")

@@ -62,7 +62,7 @@ class Preview:
     def _find_set(self, cogid: str) -> CognateSet | None:
         """As `select` would leave it."""
         selection = self.edition.result.job.selection
-        found = Family((self.draft.sets[cogid],) if cogid in self.draft.sets else ())
+        found = Family((self.draft.get_set(cogid),) if cogid in self.draft.sets else ())
         for cognates in keep_languages(found, {*selection.tree.leaves, selection.node}).sets:
             return cognates if selection.settings.get("loans") else set_loans_aside(cognates)
         return None

@@ -9,6 +9,7 @@ from functools import cached_property
 from lingpy_cogtran.cognates import CognateSet, Sounds, Word, natural_key
 from lingpy_cogtran.dataset import Dataset, Place
 from lingpy_cogtran.formats.decisions.file import Change
+from lingpy_cogtran.phonology.alignment import extend_alignment
 from lingpy_cogtran.phonology.sounds import clean_sounds
 
 WITNESSES = 5  # words that are written down to know a set again
@@ -32,6 +33,7 @@ class Draft:
         self.renamed = dict(dataset.renamed)
         self.decided = set(dataset.decided)
         self.sounds_as_read: dict[Place, Sounds] = {}  # of the words whose sounds were changed
+        self.hand_aligned: dict[str, tuple[Place, ...]] = {}  # by set, the words that the linguist aligned
 
     def copy(self) -> "Draft":
         twin = copy(self)
@@ -39,7 +41,8 @@ class Draft:
         return twin
 
     def finish(self) -> Dataset:
-        sets = list(self.sets.values())
+        sets = list(map(self.get_set, self.sets))
+        aligned = {word.form_id for cognates in sets if cognates.hand_aligned for word in cognates.words}
         if not self.sets.keys() <= self.sets_as_read.keys():
             sets.sort(key=lambda cognates: natural_key(cognates.id))
         return replace(
@@ -51,7 +54,24 @@ class Draft:
             form_notes=self.form_notes,
             set_notes=self.set_notes,
             renamed=self.renamed,
-            decided=frozenset(self.decided & self.forms.keys()),
+            decided=frozenset((self.decided | aligned) & self.forms.keys()),
+        )
+
+    def get_set(self, cogid: str) -> CognateSet:
+        """In a set that the linguist has aligned, the other words are fitted into that alignment."""
+        cognates = self.sets[cogid]
+        if not (places := self.hand_aligned.get(cogid)):
+            return cognates
+        words = {(word.form_id, word.morpheme): word for word in cognates.words}
+        rows = [(words[place], row) for place in places if place in words and (row := words[place].alignment)]
+        kept = {word: row for word, row in rows if len(row) == len(rows[-1][1])}  # as wide as the newest
+        if not kept:
+            return cognates
+        others = [word for word in cognates.words if word not in kept]
+        extended = extend_alignment(list(kept.values()), [word.sounds for word in others])
+        found = dict(zip([*kept, *others], extended, strict=True))
+        return CognateSet(
+            cogid, tuple(replace(w, alignment=found[w]) for w in cognates.words), hand_aligned=True
         )
 
     def put(self, cogid: str, words: Iterable[Word]) -> None:

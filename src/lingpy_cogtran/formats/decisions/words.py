@@ -86,4 +86,4 @@ def align_word(draft: Draft, change: Change) -> None:
     if without_gaps(row) != word.sounds:
         raise Misfit(f"the row {change.value!r} does not spell the word {' '.join(word.sounds)!r}")
     draft.change_word(change.set, word, replace(word, alignment=row))
-    draft.sets[change.set] = replace(draft.sets[change.set], hand_aligned=True)
+    draft.hand_aligned[change.set] = (*draft.hand_aligned.get(change.set, ()), (word.form_id, word.morpheme))
