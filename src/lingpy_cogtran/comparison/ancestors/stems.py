@@ -1,9 +1,111 @@
-"""Find the cognate part of each word."""
+"""Find the cognate part of each word, without the affixes and compounds that only some daughters have.
 
-from lingpy_cogtran.cognates import Family
+The core of a set runs from the first to the last site where most witnesses have a sound. What a word has
+beyond the core is either inherited, and lost in the others, or added. A loss is regular, and takes a sound or
+two. So an overhang is cut if it is long, if it is marked with `+`, or if the others seldom lose such sounds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lingpy_cogtran.cognates import BOUNDARY, Family, Sounds, Word
+from lingpy_cogtran.comparison.ancestors.grid import Grid
+from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
 from lingpy_cogtran.tree import Tree
+
+MAJORITY = 0.501
+SHORT = 1  # sounds that a word may always have beyond the core
+LONG = 3  # sounds beyond the core that no regular loss explains
+REGULAR = 0.5  # how often the other witnesses must lack such sounds, for that to be a loss
+PRIOR_LOSS, PRIOR_SITES = 0.15, 3
+SHORTEST_CORE = 2
 
 
 def trim_affixes(family: Family, tree: Tree | None = None) -> Family:
-    """The same sets and words in the same order, each word cut to its cognate stretch."""
-    return family
+    """The same sets and words in the same order, each daughter's word cut to its cognate stretch.
+
+    Proto-forms stay whole, as do a language's second synonyms and the sets that were aligned by hand.
+    """
+    tree = tree or Tree.flat(family.ancestor or "", (x for x in family.languages if x != family.ancestor))
+    witnesses = weigh_witnesses(family.sets, tree, tree.name)
+    sets = []
+    for cognates, stems in zip(family.sets, find_stems(witnesses), strict=True):
+        own = {cognates.reflexes[x]: stem for x, stem in stems.items() if not tree.subtrees[x].children}
+        words = tuple(cut_word(word, own[word]) if word in own else word for word in cognates.words)
+        sets.append(
+            cognates if cognates.hand_aligned or words == cognates.words else replace(cognates, words=words)
+        )
+    return replace(family, sets=tuple(sets))
+
+
+def cut_word(word: Word, stem: slice) -> Word:
+    if stem == slice(0, len(word.sounds)):
+        return word
+    irregular = tuple(place - stem.start for place in word.irregular if stem.start <= place < stem.stop)
+    return replace(word, sounds=word.sounds[stem], alignment=None, irregular=irregular)
+
+
+def find_stems(sets: Sequence[Sequence[Witness]]) -> list[dict[str, slice]]:
+    """By language, the stretch of each witness that goes back to the ancestor. It is never empty."""
+    stems = [{word.language: slice(0, len(word.sounds)) for word in words} for words in sets]
+    compared = [k for k, words in enumerate(sets) if len(words) > 1]
+    if not compared:
+        return stems
+    grid = Grid([[word._replace(sounds=_drop_boundaries(word.sounds)) for word in sets[k]] for k in compared])
+    support = grid.sum_sites(grid.weight * grid.filled)
+    sides = _find_sides(grid, support)
+    regular = _measure_loss(grid, support, sides) >= REGULAR
+    words = [(k, word) for k in compared for word in sets[k]]
+    for i in np.unique(grid.word[grid.filled & (sides[grid.site] != 0)]):
+        (k, word), cells = words[i], slice(*grid.first_cells[i : i + 2])
+        sites = grid.site[cells][grid.filled[cells]]
+        stems[k][word.language] = _cut(word.sounds, sides[sites].tolist(), regular[sites].tolist())
+    return stems
+
+
+def _drop_boundaries(sounds: Sounds) -> Sounds:
+    return tuple(sound for sound in sounds if sound != BOUNDARY) or sounds
+
+
+def _find_sides(grid: Grid, support: np.ndarray) -> np.ndarray:
+    """For each site -1, 0 or 1: before the core, in it, or after it. Too short a core is no guide."""
+    passed = np.append(0, (support > MAJORITY).cumsum())
+    start, end = passed[grid.first_sites[:-1]][grid.site_sets], passed[grid.first_sites[1:]][grid.site_sets]
+    sides = (passed[:-1] == end).astype(int) - (passed[1:] == start)
+    return sides * (end - start >= SHORTEST_CORE)
+
+
+def _measure_loss(grid: Grid, support: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """For each site: how often the languages that lack it lack like sounds at that edge of other words."""
+    shares = grid.weight * grid.filled / support[grid.site]
+    before, after = grid.sum_sites(shares * grid.before), grid.sum_sites(shares * grid.after)
+    final = np.where(sides == 0, after < before, sides > 0)
+    depth = np.minimum(np.where(final, after, before).round(), LONG).astype(int)
+    kinds = np.ravel_multi_index((grid.sound_table.classes[grid.commonest], final, depth), (128, 2, LONG + 1))
+    keys = np.unique(kinds[grid.site] * len(grid.languages) + grid.language, return_inverse=True)[1]
+    # A word has a chance to lack a sound as far as the other words show it.
+    chances = support[grid.site] - grid.weight * grid.filled
+    chances /= np.maximum(1 - grid.weight, 1e-9)
+    lacks = chances * ~grid.filled
+    rates = np.bincount(keys, lacks)[keys] - lacks + PRIOR_SITES * PRIOR_LOSS
+    rates /= np.bincount(keys, chances)[keys] - chances + PRIOR_SITES
+    return grid.sum_sites(grid.weight * ~grid.filled * rates) / np.maximum(1 - support, 1e-9)
+
+
+def _cut(sounds: Sounds, sides: list[int], regular: list[bool]) -> slice:
+    """`sides` and `regular` tell of the sites of the word's sounds, boundaries aside."""
+    if all(sides):
+        return slice(0, len(sounds))
+    places = [i for i, sound in enumerate(sounds) if sound != BOUNDARY]
+    first, last = sides.count(-1), len(sides) - sides.count(1) - 1
+    before = _count_kept(sounds[: places[first]][::-1], regular[:first][::-1])
+    after = _count_kept(sounds[places[last] + 1 :], regular[last + 1 :])
+    return slice(places[first] - before, places[last] + 1 + after)
+
+
+def _count_kept(overhang: Sounds, regular: list[bool]) -> int:
+    """How many sounds of an overhang stay. It is read outward from the core."""
+    length = (*overhang, BOUNDARY).index(BOUNDARY)
+    return length if length <= SHORT or (length < LONG and all(regular[:length])) else 0

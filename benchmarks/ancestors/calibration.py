@@ -1,0 +1,39 @@
+"""Fit the weights of `comparison/ancestors/calibration.py` on the families that are no test."""
+
+from collections.abc import Mapping, Sequence
+from unittest.mock import patch
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.ancestors.families import Case, drop_boundaries
+from lingpy_cogtran.comparison.ancestors import ranking
+from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node
+from lingpy_cogtran.methods.base import Method
+
+GIVEN = (0, 10, 30)
+# The say of each family. The weights know the pretrained ones, and simulated ones are tidier than real ones.
+SAYS = {"development": 1.0, "pretrained": 0.3, "simulated": 0.05}
+
+
+def fit_weights(groups: Mapping[str, Sequence[Case]], method: Method) -> tuple[float, ...]:
+    traits, outcomes, says = [], [], []
+    for group, cases in groups.items():
+        for case in cases:
+            for given in GIVEN:
+                rows, exact = _collect(case, method, given)
+                traits += rows
+                outcomes += exact
+                says += [SAYS[group] * (1 if given else 2) * 300 / len(rows)] * len(rows)
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(traits, outcomes, sample_weight=says)
+    return tuple(model.coef_[0].round(2).tolist())
+
+
+def _collect(case: Case, method: Method, given: int) -> tuple[list[np.ndarray], list[bool]]:
+    node = case.nodes[0]
+    family, answers = case.hide(node, given)
+    with patch.object(ranking, "calibrate", wraps=ranking.calibrate) as calibrate:
+        predictions = reconstruct_node(family, case.tree, node, method, brief=True)
+    traits = dict(zip(predictions, calibrate.call_args.args[0], strict=True))
+    exact = [drop_boundaries(predictions[cogid].sounds) in forms for cogid, forms in answers.items()]
+    return [traits[cogid] for cogid in answers], exact

@@ -1,0 +1,130 @@
+"""Reconstruct the contrasts that a few daughters keep, and that the rest have lost.
+
+Sound change is regular, so two reflexes that no environment decides between go back to two sounds. But real
+wordlists also have spelling variants and loans. So the daughters that show a contrast must have some weight,
+and one that shows it alone must show it cleanly.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds
+from lingpy_cogtran.comparison.ancestors.grid import Grid
+from lingpy_cogtran.comparison.ancestors.system.conditioning import (
+    describe_environments,
+    measure_conditioning,
+)
+from lingpy_cogtran.comparison.ancestors.system.shares import Shares
+from lingpy_cogtran.phonology.phonetics import is_tone
+
+
+class Standard(NamedTuple):
+    """What a daughter's two reflexes of one proto-sound must be like, to show a contrast."""
+
+    rarer: float  # the least share of the rarer one
+    both: float  # the least share of the two together
+    conditioning: float  # the most that the environment may explain
+
+
+SHARED, ALONE = Standard(0.12, 0.9, 0.2), Standard(0.2, 0.95, 0.1)
+FEW_SITES = 5
+WEIGHT = 0.11  # the least weight of the daughters that show a contrast
+AGREES = 0.4  # how well another daughter's reflexes must predict the two classes, to share the contrast
+COMPARED = 3  # sites of each class that it must have for that
+STRAY = 0.02  # the chance of a reflex that a class was never seen with
+INDICES = "₂₃₄₅₆₇₈₉"
+
+
+class Contrast(NamedTuple):
+    sites: np.ndarray
+    chances: np.ndarray  # that each of these sites has the second sound
+    reflexes: list[str]  # of the second sound, in the daughters that show it
+    weight: float  # of those daughters
+
+
+def add_contrasts(
+    grid: Grid, shares: Shares, given: Mapping[int, Sounds], inventory: Collection[str] | None
+) -> None:
+    labels, best = shares.labels, shares.best
+    environments = describe_environments(grid, labels, best)
+    sizes = Counter(labels[i] for i in best[grid.compared])
+    # A gap at the edge of a word is more often a shorter stem than a reflex.
+    usable = grid.regular & (grid.filled | ((grid.before > 0) & (grid.after > 0)))
+    for label, _ in sizes.most_common():
+        if len(label) != 1 or label == (BOUNDARY,) or is_tone(label[0]):
+            continue
+        cells = np.flatnonzero(usable & (best[grid.site] == labels.index(label)))
+        splits = _find_splits(grid, cells, label[0], environments)
+        if not (found := max(splits, key=lambda split: split.weight * split.chances.sum(), default=None)):
+            continue
+        moved = found.sites[found.chances > 0.5]
+        name = _choose_name(found, label[0], sizes, inventory)
+        if name and not is_refuted(moved, given):
+            shares.move(found.sites, found.chances, label, name)
+            sizes[name] += len(moved)
+
+
+def is_refuted(sites: np.ndarray, given: Mapping[int, Sounds]) -> bool:
+    """Whether the linguist has had a say on these sites. The label that they gave then stands."""
+    return any(site in given for site in sites.tolist())
+
+
+def _find_splits(grid: Grid, cells: np.ndarray, sound: str, environments: np.ndarray) -> Iterator[Contrast]:
+    """The daughters' unconditioned splits of one proto-sound. `cells` are its reflexes."""
+    by_language = [cells[grid.language[cells] == language] for language in range(len(grid.languages))]
+    for own in by_language:
+        own = own[grid.compared[grid.site[own]]]
+        common = Counter(grid.sound[own].tolist()).most_common(2)
+        if len(common) < 2:
+            continue
+        (first, firsts), (second, seconds) = common
+        rarer, both = seconds / len(own), (firsts + seconds) / len(own)
+        if seconds < FEW_SITES or rarer < SHARED.rarer or both < SHARED.both:
+            continue
+        deviates = grid.sound[own] == (first if grid.sound_table.sounds[second] == sound else second)
+        around = [*environments[:, grid.site[own]], *(side[own] for side in grid.neighbours)]
+        conditioning = measure_conditioning(deviates, around)
+        if conditioning >= SHARED.conditioning:
+            continue
+        contrast = _follow(grid, by_language, grid.site[own], deviates)
+        is_clean = rarer >= ALONE.rarer and both >= ALONE.both and conditioning < ALONE.conditioning
+        if contrast.weight >= WEIGHT and (len(contrast.reflexes) > 1 or is_clean):
+            yield contrast
+
+
+def _follow(grid: Grid, by_language: list[np.ndarray], sites: np.ndarray, deviates: np.ndarray) -> Contrast:
+    """Extend one daughter's split to all the proto-sound's sites, through the daughters that share it."""
+    is_known, is_second = np.zeros((2, grid.size), bool)
+    is_known[sites], is_second[sites] = True, deviates
+    # Where none of them has a word, the commoner class is the better guess.
+    log_odds = np.full(grid.size, np.log(deviates.sum() / (~deviates).sum()))
+    reflexes, weight, size = [], 0.0, len(grid.sound_table.sounds)
+    for language in np.argsort(-grid.language_weights, kind="stable"):
+        cells = by_language[language]
+        known = cells[is_known[grid.site[cells]]]
+        sounds, second = grid.sound[known], is_second[grid.site[known]]
+        if min(second.sum(), (~second).sum()) < COMPARED or measure_conditioning(second, [sounds]) < AGREES:
+            continue
+        if_second, if_first = (
+            np.bincount(sounds[side], minlength=size) / side.sum() for side in (second, ~second)
+        )
+        log_odds[grid.site[cells]] += np.log((if_second + STRAY) / (if_first + STRAY))[grid.sound[cells]]
+        reflexes.append(grid.sound_table.sounds[if_second.argmax()])
+        weight += grid.language_weights[language]
+    everywhere = np.unique(grid.site[np.concatenate(by_language)])
+    return Contrast(everywhere, np.exp(-np.logaddexp(0, -log_odds[everywhere])), reflexes, weight)
+
+
+def _choose_name(
+    contrast: Contrast, sound: str, sizes: Counter[Sounds], inventory: Collection[str] | None
+) -> Sounds | None:
+    """The commonest reflex that is hardly in use as a proto-sound, or else the old name with an index."""
+    reflexes = [reflex for reflex, _ in Counter(contrast.reflexes).most_common()]
+    for name in [*reflexes, *(sound + index for index in INDICES)]:
+        is_free = name not in (sound, GAP, BOUNDARY) and 2 * sizes[name,] < contrast.chances.sum()
+        if is_free and (not inventory or name in inventory):
+            return (name,)
+    return None

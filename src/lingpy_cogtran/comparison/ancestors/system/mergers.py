@@ -1,0 +1,70 @@
+"""Find proto-sounds that are one: no daughter tells them apart, or the environment decides between them."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from lingpy_cogtran.cognates import BOUNDARY, Sounds
+from lingpy_cogtran.comparison.ancestors.grid import Grid
+from lingpy_cogtran.comparison.ancestors.system.conditioning import (
+    describe_environments,
+    measure_conditioning,
+)
+from lingpy_cogtran.comparison.ancestors.system.shares import NOTHING, Shares
+from lingpy_cogtran.phonology.phonetics import is_vowel
+
+DISTINCT = 0.2  # the share of the daughters, by weight, that must tell two sounds apart
+SAME = 0.8  # the overlap of a daughter's reflexes, above which it has one sound for both
+UNSPLIT = 0.1  # the share of the daughters that must have one sound, for two to be variants
+CONDITIONED = 0.8
+FEW_SITES = 5
+
+
+def find_mergers(grid: Grid, shares: Shares, kept: Collection[Sounds]) -> list[Sounds]:
+    """A new name for each label. Those of `kept` are the linguist's, and keep theirs."""
+    labels = shares.labels
+    environments = describe_environments(grid, labels, shares.best)
+    best = np.where(grid.compared, shares.best, NOTHING)
+    sizes = np.bincount(best, minlength=len(labels))
+    used = [i for i in np.argsort(-sizes, kind="stable") if sizes[i] and labels[i] not in ((), (BOUNDARY,))]
+    counts = grid.reflexes.at_sites.T @ (best[:, None] == np.array(used, int)).astype(np.float32)
+    distinct, unsplit = _compare_reflexes(grid, counts)
+
+    def are_one(a: int, b: int) -> bool:
+        if distinct[a, b] < DISTINCT:
+            return True
+        if (
+            unsplit[a, b] < UNSPLIT
+            or sizes[used[b]] < FEW_SITES
+            or is_vowel(labels[used[a]][0]) != is_vowel(labels[used[b]][0])
+        ):
+            return False
+        sites = np.flatnonzero((best == used[a]) | (best == used[b]))
+        return measure_conditioning(best[sites] == used[a], environments[:, sites]) >= CONDITIONED
+
+    names, gone = list(labels), set()
+    for b in range(len(used)):
+        larger = (a for a in np.argsort(distinct[b, :b], kind="stable") if a not in gone)
+        a = next((a for a in larger if are_one(a, b)), None)
+        if a is None or (labels[used[a]] in kept and labels[used[b]] in kept):
+            continue
+        stays, goes = (b, a) if labels[used[b]] in kept else (a, b)
+        names = [labels[used[stays]] if name == labels[used[goes]] else name for name in names]
+        gone.add(goes)
+    return names
+
+
+def _compare_reflexes(grid: Grid, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair of proto-sounds, the share of the daughters that tell them apart, and that do not."""
+    distinct, unsplit, evidence = np.zeros((3, counts.shape[1], counts.shape[1]))
+    for language, weight in enumerate(grid.language_weights):
+        own = counts[grid.reflexes.language == language]
+        totals = own.sum(0)
+        roots = np.sqrt(own / np.maximum(totals, 1))
+        overlap, fewest = roots.T @ roots, np.minimum.outer(totals, totals)  # Bhattacharyya's coefficient
+        say = weight * fewest / (fewest + 1)
+        distinct += say * (1 - overlap)
+        unsplit += say * (overlap >= SAME)
+        evidence += say
+    # Two sounds that no language shows both of are taken to be distinct.
+    return (distinct + 1e-3) / (evidence + 1e-3), unsplit / (evidence + 1e-3)
