@@ -13,15 +13,7 @@ from lingpy_cogtran import cli_util
 def register(parser: ArgumentParser) -> None:
     cli_util.add_dataset(parser)
     cli_util.add_output(parser, "cogtran-reconstruct")
-    parser.add_argument(
-        "--inventory",
-        metavar="SOUND",
-        nargs="+",
-        help="the sounds that the proto-language may have, or a file of them such as an edited inventory.tsv",
-    )
-    parser.add_argument(
-        "--all-sets", action="store_true", help="count and export the sets that do not reach the node too"
-    )
+    cli_util.add_reconstruction(parser)
     cli_util.add_aligned(parser)
     cli_util.add_method(parser)
 
