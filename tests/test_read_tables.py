@@ -43,6 +43,10 @@ UNTIDY = {
     "semicolons": lambda text: text.replace("\t", ";"),
     "quotes": lambda text: text.replace("k u", '"k u"'),
     "slashes": lambda text: text.replace("k u", "k !ú/u"),
+    "full-width digits": lambda text: text.replace("\t1\n", "\t１\n", 1).replace("\n2\t", "\n２\t"),
+    "invisible marks": lambda text: text.replace("k u", "\u2063 k\u200d u").replace("\tBo", "\t\u200eBo", 1),
+    "title with a tab": lambda text: "Language:\tLake\n" + text,
+    "long preamble": lambda text: "@author: Lee\n<dst>\n" + "A\t0.5\n" * 80 + "</dst>\n" + "#\n" * 80 + text,
     "boundaries": lambda text: text.replace("ã + t i", "ã_ + t i+").replace("k u", "_ k u"),
 }
 
@@ -66,6 +70,86 @@ def test_a_lone_quotation_mark_swallows_no_rows(read):
     path = read(WORDLIST).path
     path.write_text(path.read_text("utf-8").replace("the", '"the', 1), "utf-8")
     assert spell(read_dataset(path)) == SETS
+
+
+def test_a_full_row_is_no_comment(read):
+    dataset = read("ID|DOCULECT|TOKENS|COGID \n #1|A|p a|1 \n 2|B|f a|1 \n # 3|C|h a|1 \n #checked")
+    assert spell(dataset) == {"1": "A: p a, B: f a"}
+    assert [note[-8:] for note in dataset.notes] == [" line 4.", " line 2."]
+
+
+def test_a_tab_between_quotation_marks(read):
+    rows = [["DOCULECT", "CONCEPT", "TOKENS", "COGID"], ["A", "sun\tday", "p a", 1], ["B", "sun", "f a", 1]]
+    dataset = read(rows)
+    assert spell(dataset) == {"1": "A: p a, B: f a"} and list(dataset.concepts) == ["sun", "sun day"]
+    with pytest.raises(InputError, match="line 2.*quotation marks"):
+        read([rows[0], rows[1][:3], rows[2]])
+
+
+def test_the_guard_against_formulas_is_not_read(read):
+    assert list(read("DOCULECT|CONCEPT|TOKENS|COGID \n A|'-ing|i ŋ|1 \n A|'tis|t i|2").concepts) == [
+        "'tis",
+        "-ing",
+    ]
+
+
+@pytest.mark.parametrize(
+    "cell, loan, noted",
+    [
+        *[(cell, False, False) for cell in ("0.0", "0,0", "FALSCH", "no evidence", "inherited")],
+        *[(cell, True, False) for cell in ("1.0", "１", "x", "TRUE")],
+        *[(cell, False, True) for cell in ("2", "0.5", "perhaps", "Malay?")],
+        ("Malay", True, True),
+    ],
+)
+def test_flags(read, cell, loan, noted):
+    dataset = read(f"ID|DOCULECT|TOKENS|COGID|LOAN \n 1|A|p a|1|0 \n 2|B|f a|1|{cell} \n 3|C|h a|1|1")
+    assert [form.loan for form in dataset.forms.values()] == [False, loan, True]
+    assert any(repr(cell) in note for note in dataset.notes) == noted
+
+
+@pytest.mark.parametrize("cell", ["(4)", "[4]", "?4", "4?", "4 (?)"])
+@pytest.mark.parametrize("column", ["COGID", "COGIDS"])
+def test_doubtful_ids(read, column, cell):
+    (cognates,) = read(f"DOCULECT|TOKENS|{column} \n A|p a|4 \n B|f a|{cell}").family.sets
+    assert (cognates.id, [word.doubtful for word in cognates.words]) == ("4", [False, True])
+
+
+def test_one_id_for_several_morphemes(read):
+    dataset = read("DOCULECT|TOKENS|COGIDS \n A|p a + t i|1 2 \n B|f a + n|1")
+    assert spell(dataset) == {"1": "A: p a, B: f a + n", "2": "A: t i"} and not dataset.omissions
+
+
+def test_a_tone_ends_a_morpheme_where_the_ids_say_so(read):
+    dataset = read(
+        "DOCULECT|TOKENS|ALIGNMENT|COGIDS \n A|m a ⁵ k u ²¹|m a ⁵ - k u ²¹|1 2 \n B|m a ³ l i ³||1"
+    )
+    assert spell(dataset) == {"1": "A: m a ⁵, B: m a ³ l i ³", "2": "A: k u ²¹"}
+    assert dataset.family.sets[1].words[0].alignment == ("-", "k", "u", "²¹")
+
+
+def test_edictors_marks(read):
+    dataset = read("DOCULECT|TOKENS|ALIGNMENT|COGIDS \n A|k u → m !b/Ø a||1 2 \n B|o ← m a|o + - !m/Ø a|1 2")
+    assert spell(dataset) == {"1": "A: k u, B: o", "2": "A: m b a, B: m a"}
+    assert [word.irregular for s in dataset.family.sets for word in s.words] == [(), (), (1,), (0,)]
+
+
+@pytest.mark.parametrize("mark", [", ", "; ", " / ", " ~ "])
+def test_two_words_in_a_cell_are_synonyms(read, mark):
+    dataset = read(f"ID|DOCULECT|TOKENS|COGID \n 1|A|k u|1 \n 2|B|h u{mark}g u|1")
+    assert spell(dataset) == {"1": "A: k u, B: g u, B: h u"} and list(dataset.forms) == ["1", "2", "2-2"]
+
+
+@pytest.mark.parametrize(
+    "name, proto", [("*PL", True), ("PROTOL", True), ("protol", True), ("*D30_Lo", False)]
+)
+def test_names_that_mark_a_proto_language(read, name, proto):
+    assert read(f"DOCULECT|TOKENS|COGID \n {name}|k u|1").languages[name].proto == proto
+
+
+def test_a_form_with_no_concept_is_listed_where_sets_are_detected(read):
+    dataset = read("ID|DOCULECT|CONCEPT|TOKENS \n 1|A|dog|k u r i \n 2|B||k u l i \n 3|C|dog|k u r i")
+    assert [omission.form_id for omission in dataset.omissions] == ["2"]
 
 
 def test_a_cell_of_several_lines(read):

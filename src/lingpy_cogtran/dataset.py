@@ -77,7 +77,9 @@ class Original:
 
     records: Mapping[str, Record] = field(default_factory=dict)  # by form ID, in the file's order
     computed: Mapping[str, EarlierForm] = field(default_factory=dict)  # by form ID
-    adopted: Mapping[str, str] = field(default_factory=dict)  # by form ID, the spelling as it was computed
+    adopted: Mapping[str, str] = field(
+        default_factory=dict
+    )  # form ID -> computed spelling, if adopted just now
     coding: str = ""  # the name of the one in use: a column's, where the judgements stand in a column
     kind: tuple[str, str] | None = None  # its method and label, where they stand in a CognateTable
     links: Mapping[str, int | None] = field(default_factory=dict)  # that table's rows in use -> morpheme

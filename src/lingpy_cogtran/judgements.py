@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     problem: str = ""  # why it must be left out
     cells: Mapping[str, str] = {}  # its row as it was typed, which the writers keep
     origin: Origin = Origin.GIVEN
-    computed: str = ""  # how the run that computed it spelled it
+    computed: str = ""  # how the run that computed it spelled it; ? if that cannot be told
 
 
 class Judgement(NamedTuple):

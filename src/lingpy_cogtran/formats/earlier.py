@@ -64,7 +64,7 @@ def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = 
             edited = _find_edit(entry, traces, computed)
             unmarked = not mark or entry.id in adopted or (has_suffixes and not suffixed)
             origin = Origin.ADOPTED if edited or unmarked else Origin.COMPUTED
-            entry = (edited or entry)._replace(origin=origin, computed=computed)
+            entry = (edited or entry)._replace(origin=origin, computed=computed or "?")
         elif mark:
             entry = entry._replace(origin=Origin.COMPUTED)
         marked.append(entry._replace(language=entry.language.removesuffix(SUFFIX)) if suffixed else entry)

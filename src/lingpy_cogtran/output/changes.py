@@ -32,8 +32,11 @@ def describe_changes(dataset: Dataset, changes: list[Change]) -> list[str]:
 
 
 def choose_form(dataset: Dataset, given: list[Word], computed: Sounds) -> Sounds:
-    """The linguist's form where there is one, else the computed one. An adopted form goes before others."""
-    chosen = [
-        word for word in given if word.form_id in dataset.decided or word.form_id in dataset.original.adopted
-    ]
-    return (chosen or given)[0].sounds if given else computed
+    """The linguist's form where there is one, else the computed one. Among synonyms, the latest decision."""
+    adopted = dataset.original.adopted
+    decided = [word for word in given if word.form_id in dataset.decided]
+    if not decided and any(word.form_id in adopted for word in given):
+        by_form = {word.form_id: word for word in given}
+        earlier_first = sorted(adopted, key=lambda id: bool(adopted[id]))  # a spelling marks this round's
+        decided = [by_form[id] for id in reversed(earlier_first) if id in by_form]
+    return (decided or given)[0].sounds if given else computed

@@ -37,7 +37,8 @@ def build_sets(
             continue
         for judgement in group:
             word = _build_word(judgement, entries[judgement.form_id], sounds[judgement.form_id], loan)
-            misaligned += bool(judgement.alignment) and word.alignment is None
+            is_given = not entries[judgement.form_id].origin
+            misaligned += bool(judgement.alignment) and is_given and word.alignment is None
             words[cogid].add(word)
     if placeholders:
         coding.notes.append(f"Judgements that name no set (0, empty or a placeholder): {placeholders:,}.")

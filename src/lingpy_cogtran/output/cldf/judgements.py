@@ -140,6 +140,8 @@ class Judgements:
             values["Proposed_Cognateset"] = self.prefix + proposed if proposed else None
         if (odds := self.confidence.get((word.form_id, word.morpheme))) is not None:
             values["Confidence"] = odds
+        elif was_automatic and proposed != member.cogid:
+            values["Confidence"] = None
         if not self.listed:
             values["alignment"] = word.alignment if member.apart and not self.copied else member.alignment
         elif is_ours or proposed:  # beside the linguist's alignment of the set, a wider row would mislead

@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import re
 import shutil
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -162,7 +163,9 @@ def _to_cell(value: object, column: Column) -> str:
 
 
 def _insert_column(columns: list[Column], spec: dict[str, Any]) -> Column:
-    """Virtual columns must stay last."""
+    """Virtual columns must stay last. A header that CSVW does not allow as a name becomes a title."""
+    if re.search(r"^_|\s", spec["name"]):
+        spec["titles"] = spec.pop("name")
     columns.insert(sum(not column.virtual for column in columns), column := Column.fromvalue(spec))
     return column
 

@@ -81,7 +81,8 @@ class _Forms:
         )
 
     def revise(self, cells: Row, row: FormRow) -> None:
-        tables, values = self.tables, {}
+        tables = self.tables
+        values: dict[str, object] = {}
         if row.marked and not self.dataset.is_cldf:
             self.add_language(row.record.language)
             self.concepts.ensure(row.record.concept, name=row.record.concept)

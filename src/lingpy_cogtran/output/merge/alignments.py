@@ -1,21 +1,32 @@
-"""One alignment for each cognate set, with its computed forms. The linguist's own is kept, and extended."""
+"""One alignment for each cognate set, with its computed forms. The linguist's own is kept."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Collection, Mapping
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, Word, without_gaps
 from lingpy_cogtran.output.aligned import AlignedPrediction
 from lingpy_cogtran.phonology.alignment import align_words, extend_alignment
 from lingpy_cogtran.phonology.sounds import read_token
+from lingpy_cogtran.predictions import site_label
 
 
-def align_sets(sets: dict[str, list[Word]], known: dict[str, AlignedPrediction]) -> dict[str, list[Sounds]]:
-    """A row for each word of each set. A computed form is a word with no form ID."""
+def align_sets(
+    sets: dict[str, list[Word]], known: Mapping[str, AlignedPrediction], adopted: Collection[str] = ()
+) -> dict[str, list[Sounds]]:
+    """A row for each word of each set. A computed form is a word with no form ID.
+
+    Neither it nor an adopted form adds a column to an alignment that the dataset has.
+    """
     rows = {cogid: _start(words, known.get(cogid)) for cogid, words in sets.items()}
     fresh = [cogid for cogid in sets if not any(rows[cogid])]
-    rows.update(
-        zip(fresh, align_words([[word.sounds for word in sets[cogid]] for cogid in fresh]), strict=True)
-    )
-    return {cogid: rows[cogid] if all(rows[cogid]) else _finish(sets[cogid], rows[cogid]) for cogid in sets}
+    aligned = align_words([[word.sounds for word in sets[cogid]] for cogid in fresh])
+    rows.update(zip(fresh, aligned, strict=True))
+    for cogid, words in sets.items():
+        if not all(rows[cogid]):
+            is_given = find_own_width(words) is not None
+            guests = [is_given and (not word.form_id or word.form_id in adopted) for word in words]
+            rows[cogid] = _finish(words, rows[cogid], guests)
+    return rows
 
 
 def find_own_width(words: list[Word]) -> int | None:
@@ -40,11 +51,36 @@ def _start(words: list[Word], known: AlignedPrediction | None) -> list[Sounds]:
     return [word.sounds if len(words) == 1 else () for word in words]
 
 
-def _finish(words: list[Word], rows: list[Sounds]) -> list[Sounds]:
+def _finish(words: list[Word], rows: list[Sounds], guests: list[bool]) -> list[Sounds]:
+    """Add the words that have no row. The `guests` come last, and must do with the columns that there are."""
     settled = [place for place, row in enumerate(rows) if row]
-    others = [place for place, row in enumerate(rows) if not row]
-    extended = extend_alignment([rows[place] for place in settled], [words[place].sounds for place in others])
-    return [row for _, row in sorted(zip(settled + others, extended, strict=True))]
+    others = [place for place, row in enumerate(rows) if not row and not guests[place]]
+    last = [place for place, row in enumerate(rows) if not row and guests[place]]
+    hosts = extend_alignment([rows[place] for place in settled], [words[place].sounds for place in others])
+    wider = extend_alignment(hosts, [words[place].sounds for place in last])
+    is_new = _find_new_columns(hosts, wider[: len(hosts)])
+    finished = hosts + [_squeeze(row, is_new) for row in wider[len(hosts) :]]
+    return [row for _, row in sorted(zip(settled + others + last, finished, strict=True))]
+
+
+def _find_new_columns(before: list[Sounds], after: list[Sounds]) -> list[bool]:
+    old = deque(zip(*before, strict=True))
+    is_new = []
+    for column in zip(*after, strict=True):
+        is_new.append(not old or column != old[0])
+        if not is_new[-1]:
+            old.popleft()
+    return is_new
+
+
+def _squeeze(row: Sounds, is_new: list[bool]) -> Sounds:
+    """A sound in a new column joins its neighbour, as in LingRex's trimmed alignments: `a.b`."""
+    sites: list[list[str]] = [[] for new in is_new if not new]
+    place = -1
+    for sound, new in zip(row, is_new, strict=True):
+        place += not new
+        sites[max(place, 0)].append(sound)
+    return tuple(site_label(without_gaps(site)) for site in sites)
 
 
 def respell(row: Sounds, written: str) -> str:

@@ -114,7 +114,7 @@ def _align(
             word = Word(form.language, form.prediction.sounds, concept=concepts.get(form.cogid, ""))
             sets.setdefault(form.cogid, []).append(word)
     given, computed = defaultdict(list), {}
-    for cogid, alignments in align_sets(sets, dict(results.alignments)).items():
+    for cogid, alignments in align_sets(sets, results.alignments, dataset.original.adopted).items():
         width = find_own_width(sets[cogid])
         for word, alignment in zip(sets[cogid], alignments, strict=True):
             apart = word.alignment is not None and GAP in word.alignment and len(word.alignment) != width

@@ -76,6 +76,9 @@ class SetColumn:
             self.sheet.set(line, name, " ".join(self.numbers.get(id, "0") for id in proposals))
         elif self.sheet.had(name) and any(members):
             self.sheet.set(line, name, "")
+        is_open = any(m and m.proposed == m.cogid for m in members)
+        if self.sheet.had(name) and self.sheet.had(confidence) and not is_open:
+            self.sheet.set(line, confidence, "")
         odds = [m and self.confidence.get((m.word.form_id, m.word.morpheme)) for m in members]
         if any(value is not None for value in odds):
             if self.sheet.get(line, confidence) and not self.sheet.had(name):

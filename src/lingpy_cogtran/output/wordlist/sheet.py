@@ -12,18 +12,35 @@ Line = dict[str, object]  # by column
 INTEGER = re.compile(r"[1-9][0-9]{0,8}")
 # Sounds may begin with a gap, and LingPy must read them as they are. Without these signs they run nothing.
 _HARMLESS = re.compile(r"[-+] [^(!=@|\[]*")
+# LingPy takes these for DOCULECT, CONCEPT and TOKENS, and opens no file that has two names for one column.
+_ALIASES = ("language", "taxon", "taxa", "gloss", "concepts", "ipatokens", "tokenized_counterpart")
 _SOUND_COLUMNS = ("tokens", "alignment")
 
 
 class Sheet:
-    def __init__(self, columns: Iterable[str], renamed: Mapping[str, str]) -> None:
+    def __init__(
+        self, columns: Iterable[str], renamed: Mapping[str, str], twins: Mapping[str, list[str]]
+    ) -> None:
+        """`twins` are columns that say what one of ours does. If LingPy knows them, they stand for it."""
         self._names: dict[str, str] = {}  # folded -> as the header spells it
         self._saved: dict[str, str] = {}
-        self._own = {column: self._add_new(renamed.get(column, column)) for column in columns}
+        names = {column: renamed.get(column, column) for column in columns}
+        stand_ins: dict[str, str] = {}
+        for ours, others in twins.items():
+            if fold(ours) not in map(fold, names.values()):
+                stand_ins |= dict.fromkeys([n for n in others if n.lower() in _ALIASES][:1], ours)
+        self._own = {
+            column: self.get_name(name) if column in stand_ins else self._add_new(name)
+            for column, name in names.items()
+        }
+        self._names |= {fold(ours): name for name, ours in stand_ins.items()}
         self._input = set(self._names)
 
     def _add_new(self, name: str) -> str:
-        return self.get_name(find_free_name(name, lambda name: _get_key(name) in self._names))
+        def is_taken(name: str) -> bool:
+            return _get_key(name) in self._names or name.lower() in _ALIASES
+
+        return self.get_name(find_free_name(name, is_taken))
 
     def get_name(self, name: str) -> str:
         """The column's name in the header, to which it is added if it is new."""
@@ -54,7 +71,7 @@ class Sheet:
 
     def write(self, path: Path, lines: Iterable[Line | str]) -> None:
         """A text among the lines is a comment. LingPy knows no quoting, and wants the IDs first."""
-        header = sorted(self._names.values(), key=lambda name: fold(name) != "id")
+        header = sorted(dict.fromkeys(self._names.values()), key=lambda name: fold(name) != "id")
         has_sounds = [fold(name) in _SOUND_COLUMNS for name in header]
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.write("\t".join(map(format_cell, header)) + "\n")

@@ -1,6 +1,7 @@
 """Write every row and column of the input, and the computed forms aligned in their sets."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.formats.earlier import SETTINGS, SUFFIX
 from lingpy_cogtran.formats.flags import read_flag, read_loan
 from lingpy_cogtran.formats.newick import spell_newick
-from lingpy_cogtran.formats.rows import COMMENTS
+from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
+from lingpy_cogtran.formats.text import tidy
 from lingpy_cogtran.output.computed import Results, spell_fuzzy, spell_quintiles
 from lingpy_cogtran.output.merge.alignments import respell
 from lingpy_cogtran.output.merge.rows import (
@@ -31,6 +33,8 @@ COLUMNS = (
     "ID DOCULECT CONCEPT IPA FORM TOKENS {sets} ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT "
     "AUTOMATIC SOURCE_FORM SOURCE_SET NOTE IS_PROTO"
 )
+SAMPLE = 20  # rows in which two columns must agree to be taken for one
+_LINGPY_COMMENT = re.compile(r"#.*|@[^:\t]+:.*|(?s:<.*\n</\w+>)")  # or its metadata, or a block
 FROM_CLDF = {"Language_ID": "DOCULECT", "Segments": "TOKENS"}
 
 
@@ -45,7 +49,8 @@ class _Wordlist:
         self.dataset, self.results, self.rows = dataset, results, rows
         columns = list(dict.fromkeys(name for row in rows for name in row.record.cells))
         renamed = {name: FROM_CLDF.get(name, name.upper()) for name in columns} if dataset.is_cldf else {}
-        self.sheet = sheet = Sheet(columns, renamed)
+        self.twins = _find_twins(dataset, columns)
+        self.sheet = sheet = Sheet(columns, renamed, self.twins)
         self.sets = SetColumn(sheet, dataset, results)
         self.second_sets = results.second_coding and SetColumn(sheet, results.second_coding, results)
         self.second_members = find_members(results.second_coding) if results.second_coding else {}
@@ -54,18 +59,6 @@ class _Wordlist:
         self.reconstructed = {form.language for form in results.forms}
         self.has_names = any(language.name != id for id, language in dataset.languages.items())
         self.has_families = any(language.family for language in dataset.languages.values())
-        self.twins = self._find_twins()
-
-    def _find_twins(self) -> dict[str, list[str]]:
-        """The input's columns that say the same as ours, as `LANGUAGE` may beside `DOCULECT`."""
-        record = next(row.record for row in self.rows if row.form)
-        line = self.sheet.start_line(record.cells)
-        concept = self.dataset.concepts.get(record.concept, "")
-        groups = ((LANGUAGE, record.language), (CONCEPT, concept), (SEGMENTS, record.segments))
-        return {
-            ours: [name for name in others if value and self.sheet.get(line, name) == value]
-            for (ours, *others), value in groups
-        }
 
     def iter_lines(self) -> Iterator[Line | str]:
         """The titles go last, so that the first line is the header."""
@@ -200,6 +193,20 @@ class _Wordlist:
         return copy
 
 
+def _find_twins(dataset: Dataset, columns: list[str]) -> dict[str, list[str]]:
+    """The columns that were read under another name than ours, as `LANGUAGE` is for `DOCULECT`."""
+    records = [record for id, record in dataset.original.records.items() if id in dataset.forms][:SAMPLE]
+    by_fold = {} if dataset.is_cldf else {fold(name): name for name in columns}
+    twins = {}
+    for (ours, *others), field in ((LANGUAGE, "language"), (CONCEPT, "concept"), (SEGMENTS, "segments")):
+        twins[ours] = [
+            name
+            for name in filter(None, (by_fold.get(fold(other)) for other in others))
+            if all(tidy(r.cells.get(name, "")).split() == getattr(r, field).split() for r in records)
+        ]
+    return twins
+
+
 def _needs_gaps(members: list[Member]) -> bool:
     """An alignment that disagrees with its segments or its set is left for the linguist to mend."""
     if any(member.proposed == member.cogid and member.word.alignment is None for member in members):
@@ -210,5 +217,4 @@ def _needs_gaps(members: list[Member]) -> bool:
 
 
 def _as_comment(text: str) -> str:
-    is_marked = text.startswith(COMMENTS) or (text.startswith("<") and "\n</" in text)
-    return text if is_marked else "# " + " ".join(text.splitlines())
+    return text if _LINGPY_COMMENT.fullmatch(text) else "# " + " ".join(text.splitlines())
