@@ -10,13 +10,13 @@ from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.cldf.source import CldfSource
 from lingpy_cogtran.formats.cldf.trees import read_tree
 from lingpy_cogtran.formats.cldf.values import parts_morphemes
-from lingpy_cogtran.formats.earlier import mark_origins, parse_settings
 from lingpy_cogtran.formats.entries import PROTO_COLUMNS, Codings, is_proto_name
-from lingpy_cogtran.formats.flags import DOUBT, LOAN, describe_flags, get_flags
 from lingpy_cogtran.formats.judgements.cognate_table import LIST, CognateTable
 from lingpy_cogtran.formats.judgements.columns import find_column_codings
+from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN, describe_flags, get_flags
 from lingpy_cogtran.formats.judgements.parts import Segments
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
+from lingpy_cogtran.formats.rounds.earlier import mark_origins, parse_settings
 from lingpy_cogtran.formats.table import Table
 from lingpy_cogtran.judgements import Entry
 

@@ -8,7 +8,7 @@ from functools import partial
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Omission
 from lingpy_cogtran.formats.entries import Codings
-from lingpy_cogtran.formats.flags import DOUBT, get_flags
+from lingpy_cogtran.formats.judgements.flags import DOUBT, get_flags
 from lingpy_cogtran.formats.judgements.parts import Link, Segments, add_links
 from lingpy_cogtran.formats.table import Table
 from lingpy_cogtran.judgements import Coding, Judgement

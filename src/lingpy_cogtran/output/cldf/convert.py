@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lingpy_cogtran.cognates import Sounds, Word
 from lingpy_cogtran.dataset import Dataset
-from lingpy_cogtran.formats.earlier import SETTINGS
+from lingpy_cogtran.formats.rounds.earlier import SETTINGS
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
 from lingpy_cogtran.output.cldf.tables import CldfTables, Row

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.cldf.values import parts_morphemes
-from lingpy_cogtran.formats.flags import read_flag
 from lingpy_cogtran.formats.judgements.cognate_table import EXPERT, OURS, PREFIX, get_row_ids
+from lingpy_cogtran.formats.judgements.flags import read_flag
 from lingpy_cogtran.formats.text import tidy
 from lingpy_cogtran.output.cldf.convert import get_slice
 from lingpy_cogtran.output.cldf.ids import Ids

@@ -8,7 +8,7 @@ from lingpy_cogtran.cognates import BOUNDARY
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.cldf.reader import GENERATOR
 from lingpy_cogtran.formats.cldf.trees import OUR_TREE
-from lingpy_cogtran.formats.flags import DOUBT, LOAN, read_flag
+from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN, read_flag
 from lingpy_cogtran.formats.newick import spell_newick
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.output.cldf.convert import convert

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lingpy_cogtran.cognates import GAP, Sounds, Word
 from lingpy_cogtran.dataset import Dataset, Form, Record
-from lingpy_cogtran.formats.earlier import ADOPTED, SPELLINGS
-from lingpy_cogtran.formats.flags import DOUBT, LOAN, read_flag
+from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN, read_flag
+from lingpy_cogtran.formats.rounds.earlier import ADOPTED, SPELLINGS
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
 from lingpy_cogtran.output.computed import ComputedForm, Results

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP
 from lingpy_cogtran.dataset import Dataset, Language
-from lingpy_cogtran.formats.earlier import SETTINGS, SUFFIX
-from lingpy_cogtran.formats.flags import read_flag, read_loan
+from lingpy_cogtran.formats.judgements.flags import read_flag, read_loan
 from lingpy_cogtran.formats.newick import spell_newick
+from lingpy_cogtran.formats.rounds.earlier import SETTINGS, SUFFIX
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
 from lingpy_cogtran.formats.text import tidy

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lingpy_cogtran.cognates import GAP, Sounds
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.flags import get_flags
+from lingpy_cogtran.formats.judgements.flags import get_flags
 from lingpy_cogtran.formats.table import Table
 from lingpy_cogtran.judgements import Entry, Origin
 from lingpy_cogtran.phonology.sounds import clean_sounds
