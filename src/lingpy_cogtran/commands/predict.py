@@ -34,9 +34,9 @@ def register(parser: ArgumentParser) -> None:
 @cli_util.command
 def run(args: Namespace) -> None:
     from lingpy_cogtran.output.export import WORDLIST
+    from lingpy_cogtran.tasks.predict.fieldwork.workbook import WORKBOOK
     from lingpy_cogtran.tasks.predict.scoring import add_answers
     from lingpy_cogtran.tasks.predict.task import predict
-    from lingpy_cogtran.tasks.predict.workbook import WORKBOOK
 
     selection = cli_util.get_selection(args, one_proto=False)
     cli_util.print_lines(selection.notes)

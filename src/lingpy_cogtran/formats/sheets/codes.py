@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lingpy_cogtran.formats.cells import is_no_word
-from lingpy_cogtran.formats.sheets.columns import Column
+from lingpy_cogtran.formats.sheets.column import Column
 from lingpy_cogtran.judgements import Judgement
 
 _CODES = re.compile(r"[-−]?\d+\??([,;/\s]+[-−]?\d+\??)*")
@@ -34,7 +34,7 @@ def lift_code_rows(columns: list[Column]) -> list[Column]:
     codes = []
     for column in languages:
         cells = [column.cells[n + 1] if n + 1 in under else "" for n in kept]
-        codes.append(Column(f"the rows under {column.name}", cells, cells, "code", column.language, False))
+        codes.append(Column(column.name, cells, cells, "code", column.language))
     rest = [
         replace(c, cells=[c.cells[n] for n in kept], written=[c.written[n] for n in kept]) for c in columns
     ]

@@ -10,11 +10,11 @@ from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.tasks.guess import Guess, percent, spell, spell_alternatives
 from lingpy_cogtran.tasks.job import SHOWN
 from lingpy_cogtran.tasks.predict.compounds import Compound
-from lingpy_cogtran.tasks.predict.elicitation import list_questions
+from lingpy_cogtran.tasks.predict.fieldwork.elicitation import list_questions
+from lingpy_cogtran.tasks.predict.fieldwork.printout import PRINTOUT, write_printout
+from lingpy_cogtran.tasks.predict.fieldwork.workbook import WORKBOOK, write_workbook
 from lingpy_cogtran.tasks.predict.lexicon import Match
 from lingpy_cogtran.tasks.predict.missing_word import GAP, MERGE, REPLACED, MissingWord
-from lingpy_cogtran.tasks.predict.printout import PRINTOUT, write_printout
-from lingpy_cogtran.tasks.predict.workbook import WORKBOOK, write_workbook
 from lingpy_cogtran.tasks.result import PREVIEW, Result
 
 TABLE, MERGES = "predictions.tsv", "merges.tsv"

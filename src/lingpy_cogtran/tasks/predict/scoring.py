@@ -15,7 +15,7 @@ from lingpy_cogtran.output.terminal import format_table
 from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.tasks.guess import spell
 from lingpy_cogtran.tasks.job import Job, Source
-from lingpy_cogtran.tasks.predict.additions import (
+from lingpy_cogtran.tasks.predict.fieldwork.additions import (
     ALTERNATIVE,
     COGNATE,
     EXACT,
@@ -25,7 +25,7 @@ from lingpy_cogtran.tasks.predict.additions import (
     Outcome,
     add_replies,
 )
-from lingpy_cogtran.tasks.predict.answers import read_replies
+from lingpy_cogtran.tasks.predict.fieldwork.answers import read_replies
 
 TABLE = "answers.tsv"
 HEADER = "LANGUAGE CONCEPT PREDICTION ANSWER SEGMENTS RESULT DISTANCE COGID FORM_ID NOTE"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lingpy_cogtran.cognates import CognateSet, natural_key
 from lingpy_cogtran.tasks.guess import spell
 from lingpy_cogtran.tasks.job import Job
+from lingpy_cogtran.tasks.predict.fieldwork.spelling import Speller, make_spellers, unspace
 from lingpy_cogtran.tasks.predict.missing_word import GAP, REPLACED, MissingWord
-from lingpy_cogtran.tasks.predict.spelling import Speller, make_spellers, unspace
 
 PER_CONCEPT = 3  # predictions, from the sets with most witnesses
 SISTERS = 4  # whose words are shown

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from lingpy_cogtran.tasks.guess import percent
-from lingpy_cogtran.tasks.predict.elicitation import Question
+from lingpy_cogtran.tasks.predict.fieldwork.elicitation import Question
 
 PRINTOUT = "elicitation.html"
 _STYLE = Path(__file__).with_name("printout.css")

@@ -15,10 +15,10 @@ from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
 from lingpy_cogtran.formats.workbook import is_workbook, read_sheets, to_text
 from lingpy_cogtran.limits import check_word
 from lingpy_cogtran.phonology.sounds import clean_sounds
-from lingpy_cogtran.tasks.predict import workbook as columns
-from lingpy_cogtran.tasks.predict.elicitation import SEPARATOR
+from lingpy_cogtran.tasks.predict.fieldwork import workbook as columns
+from lingpy_cogtran.tasks.predict.fieldwork.elicitation import SEPARATOR
+from lingpy_cogtran.tasks.predict.fieldwork.spelling import Speller, make_spellers, unspace
 from lingpy_cogtran.tasks.predict.lexicon import RELATED, measure_distance
-from lingpy_cogtran.tasks.predict.spelling import Speller, make_spellers, unspace
 
 _TITLES = (  # of the columns that make a `_Row`
     *(columns.LANGUAGE, columns.CONCEPT, columns.MEANING, columns.ANSWER, columns.COGNATE, columns.NOTES),

@@ -1,48 +1,20 @@
 """What each column of a wide table holds, by its name, by its cells, or as the user says."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.cells import is_no_word, is_split, split_cell
+from lingpy_cogtran.formats.cells import is_split
 from lingpy_cogtran.formats.sheets import names
+from lingpy_cogtran.formats.sheets.column import Column
+from lingpy_cogtran.formats.sheets.groups import group_columns
 from lingpy_cogtran.formats.table import Table, fold
 from lingpy_cogtran.limits import check_languages
 
-_NUMBER_OR_DATE = re.compile(r"[\d\W]*|[\d-]+T[\d:.]+")
-_SUFFIX = re.compile(r"(.+?)(?:\s*(#)|[\s_.:(\-]+((?:cognate[\s_])?[^\W_]+)\)?)")
 _IPA_LETTER = re.compile("[ŋθ\u0250-\u02ff]")
 _PROSE = 4  # words in an average cell
-_MOST_LABELS = 12  # such as parts of speech, each in several cells
-
-
-@dataclass
-class Column:
-    name: str  # its heading, or else its place
-    cells: list[str]
-    written: list[str]  # the cells as they were typed
-    role: str = ""  # one of the user's `ROLES`, or `number` for the rows' numbers, or `code` for judgements
-    language: str = ""  # whose words, codes or remarks it has
-    named: bool = True
-
-    @cached_property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if not is_no_word(cell)]
-
-    @cached_property
-    def words(self) -> list[list[str]]:
-        return [split_cell(cell) for cell in self.cells]
-
-    @property
-    def is_numeric(self) -> bool:
-        return bool(self.filled) and all(map(_NUMBER_OR_DATE.fullmatch, self.filled))
-
-    @property
-    def has_words(self) -> bool:
-        return self.role in ("language", "proto")
+_MOST_LABELS = 12  # such as parts of speech
+_USES_OF_A_LABEL = 6  # on average at least
 
 
 def read_columns(table: Table, given: Mapping[str, str]) -> list[Column]:
@@ -58,7 +30,7 @@ def read_columns(table: Table, given: Mapping[str, str]) -> list[Column]:
         for place, name in enumerate(table.header)
         if name or any(row[place] for row in table.rows)
     ]
-    _attach_to_languages(columns)
+    group_columns(columns)
     for name, role in given.items():
         for column in _find(columns, name, table.name):
             column.role = role
@@ -88,61 +60,18 @@ def _find(columns: list[Column], name: str, where: str) -> list[Column]:
     return found
 
 
-def _attach_to_languages(columns: list[Column]) -> None:
-    """A language may have several columns: `Arun IPA`, `Arun #`, or a `Notes` that follows each language."""
-    parts = [_split_heading(column.name) for column in columns]
-    bases = Counter(base for base, _ in parts)
-    headings = [fold(column.name) if column.named else "" for column in columns]
-    repeats = Counter(headings)
-    owner, suffixes = "", []
-    for column, (base, suffix), heading in zip(columns, parts, headings, strict=True):
-        is_bare = heading in (*names.CODES, *names.REMARK, *names.WORDS) or (
-            not heading and column.is_numeric
-        )
-        if owner and is_bare and repeats[heading] > 1:
-            column.language, suffix = owner, heading or "code"
-        elif names.is_key(base) or fold(base) in names.REMARK or is_bare:
-            suffix = ""
-        elif suffix in names.WORDS or (suffix and bases[base] > 1):
-            column.language = owner = base
-        else:
-            owner, suffix = column.name, ""
-        suffixes.append(suffix)
-    best: dict[str, tuple[int, int]] = {}  # for each language, the rank and the place of its column of words
-    for place, (column, suffix) in enumerate(zip(columns, suffixes, strict=True)):
-        if suffix and suffix not in names.WORDS:
-            column.role = "code" if suffix in names.CODES else "remark"
-        elif column.filled:
-            rank = (names.WORDS.index(suffix or "form"), place)
-            best[column.language or column.name] = min(rank, best.get(column.language or column.name, rank))
-    with_several = {column.language for column in columns}.intersection(best)
-    for place, column in enumerate(columns):
-        language = column.language or column.name
-        if language in with_several and not column.role and best[language][1] != place:
-            column.role, column.language = "remark", language
-
-
-def _split_heading(name: str) -> tuple[str, str]:
-    """`Arun IPA` is `Arun` and `ipa`, but `Old Irish` has no suffix."""
-    match = _SUFFIX.fullmatch(name)
-    suffix = match and ("code" if match[2] else fold(match[3]))
-    if match and suffix in (*names.WORDS, *names.CODES, *names.REMARK, *names.CONCEPT):
-        return match[1], str(suffix)
-    return name, ""
-
-
 def _guess_by_name(column: Column) -> str:
     name = fold(column.name)
     if column.language:
         return ""
     if name in names.SET:
-        return "set" if column.filled or any(column.cells) else "remark"
-    if name in names.NUMBER or column.name == "#":
-        is_number = column.is_numeric or name == "id" or not any(map(str.isalpha, "".join(column.cells)))
-        if is_number or (name != "n" and name != "item"):
-            return "number"
-    if names.mentions(column.name, names.CONCEPT) or name == "item":
-        return "remark" if column.is_numeric and name not in names.CONCEPT else "concept"
+        return "set" if any(column.cells) else "remark"
+    if name == "item":
+        return "number" if column.is_numeric else "concept"
+    if column.name == "#" or name in names.NUMBER and (name != "n" or column.is_numeric):
+        return "number"
+    if names.mentions(column.name, names.CONCEPT):
+        return "remark" if column.is_numeric and name not in names.CONCEPT else "concept"  # `Concept ID`
     return "remark" if names.mentions(column.name, names.REMARK) else ""
 
 
@@ -151,10 +80,11 @@ def _guess_by_cells(column: Column) -> str:
     filled = column.filled
     if column.is_numeric:
         return "remark"
-    if not filled or any(map(is_split, filled)):
+    if not filled or 4 * sum(map(is_split, filled)) >= len(filled):
         return ""
     labels = set(map(fold, filled))
-    if len(filled) > 1 and labels <= names.LABELS or len(labels) <= min(_MOST_LABELS, len(filled) / 6):
+    are_known_labels = len(filled) > 1 and labels <= names.LABELS
+    if are_known_labels or len(labels) <= min(_MOST_LABELS, len(filled) / _USES_OF_A_LABEL):
         return "remark"
     words = [word for cell in column.words for word in cell]
     if sum(len(word.split()) for word in words) >= _PROSE * len(words):
@@ -186,10 +116,8 @@ def _find_glosses(columns: list[Column]) -> None:
         elif not column.named:
             is_gloss = lacks_concepts and 2 * spelled <= len(column.filled)
         elif title in names.GLOSSING:
-            is_english = title.startswith("en")
-            is_gloss = is_plain and (
-                lacks_concepts and is_english or not are_data and (leading or is_english)
-            )
+            is_english = title.startswith("en")  # which glosses from any place
+            is_gloss = is_plain and ((is_english and lacks_concepts) if are_data else (is_english or leading))
         else:
             is_gloss = leading and is_plain and _is_english(column)
         if is_gloss:

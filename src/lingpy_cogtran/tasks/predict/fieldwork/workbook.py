@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lingpy_cogtran.formats.table import find_free_name
-from lingpy_cogtran.tasks.predict.elicitation import Question
+from lingpy_cogtran.tasks.predict.fieldwork.elicitation import Question
 
 WORKBOOK = "elicitation.xlsx"
 CONCEPT, ANSWER, MEANING, COGNATE, NOTES = "Concept", "Answer", "Meaning, if another", "Cognate?", "Notes"
