@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.cells import split_cell
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.reading import Reading
+from lingpy_cogtran.formats.words.cells import split_cell
 from lingpy_cogtran.output.profile import write_draft
 from tests.made_up import parse, spell, write_table
 

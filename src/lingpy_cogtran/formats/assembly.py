@@ -13,8 +13,8 @@ from lingpy_cogtran.formats.entries import Codings, is_proto_name
 from lingpy_cogtran.formats.judgements.sets import build_sets
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.rounds.original import describe_original, keep_original, recall_settings
-from lingpy_cogtran.formats.segments import add_segments, read_sounds
 from lingpy_cogtran.formats.table import Table, fold
+from lingpy_cogtran.formats.words.segments import add_segments, read_sounds
 from lingpy_cogtran.judgements import Coding, Entry, Origin
 from lingpy_cogtran.limits import check_languages
 

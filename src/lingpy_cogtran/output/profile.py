@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lingpy_cogtran.dataset import Dataset
-from lingpy_cogtran.formats.profiles import NULL
+from lingpy_cogtran.formats.words.profiles import NULL
 from lingpy_cogtran.output.tsv import write_tsv
 
 DRAFT = "draft-profile.tsv"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP, CognateSet, Family, Sounds, Word, without_gaps
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.faults import find_fault
+from lingpy_cogtran.formats.words.faults import find_fault
 from lingpy_cogtran.limits import check_languages, check_word
 from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds, find_irregular, split_morphemes
 from lingpy_cogtran.quiet import silenced

@@ -13,10 +13,10 @@ from typing import Any, Self
 from lingpy_cogtran.cognates import GAP, CognateSet, Query, Sounds, Word, own_alignment, without_gaps
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.faults import find_fault
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.formats.reading import Reading
 from lingpy_cogtran.formats.rounds.earlier import SUFFIX
+from lingpy_cogtran.formats.words.faults import find_fault
 from lingpy_cogtran.garbage_collection import uncollected
 from lingpy_cogtran.limits import check_word
 from lingpy_cogtran.methods.base import Method, create_method

@@ -9,8 +9,8 @@ from lingpy_cogtran.formats.decisions.draft import SEPARATOR, Draft, Misfit
 from lingpy_cogtran.formats.decisions.file import Change
 from lingpy_cogtran.formats.decisions.sets import transfer
 from lingpy_cogtran.formats.decisions.words import read_word, respell
-from lingpy_cogtran.formats.faults import find_fault
 from lingpy_cogtran.formats.table import find_free_name
+from lingpy_cogtran.formats.words.faults import find_fault
 from lingpy_cogtran.phonology.sounds import clean_sounds
 
 REPLACED = "replaced by a decision"  # the note on a given proto-form that has left its set

@@ -5,7 +5,7 @@ from dataclasses import replace
 from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, Word, without_gaps
 from lingpy_cogtran.formats.decisions.draft import Draft, Misfit
 from lingpy_cogtran.formats.decisions.file import Change
-from lingpy_cogtran.formats.faults import find_fault
+from lingpy_cogtran.formats.words.faults import find_fault
 from lingpy_cogtran.limits import MAX_SOUNDS
 from lingpy_cogtran.phonology.segmentation import is_syllable
 from lingpy_cogtran.phonology.sounds import clean_alignment, clean_sounds, split_morphemes

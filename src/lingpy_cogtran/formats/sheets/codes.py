@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_cogtran.formats.cells import is_no_word
 from lingpy_cogtran.formats.sheets.column import Column
+from lingpy_cogtran.formats.words.cells import is_no_word
 from lingpy_cogtran.judgements import Judgement
 
 _CODES = re.compile(r"[-−]?\d+\??([,;/\s]+[-−]?\d+\??)*")

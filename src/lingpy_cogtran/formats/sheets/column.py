@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from lingpy_cogtran.formats.cells import is_no_word, split_cell
+from lingpy_cogtran.formats.words.cells import is_no_word, split_cell
 
 _NUMBER_OR_DATE = re.compile(r"[\d\W]*|[\d-]+T[\d:.]+")
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from itertools import islice, zip_longest
 
-from lingpy_cogtran.formats.cells import is_split
 from lingpy_cogtran.formats.entries import is_proto_name
 from lingpy_cogtran.formats.rows import Row, Rows, is_comment, split_rows
 from lingpy_cogtran.formats.sheets import names
 from lingpy_cogtran.formats.table import TITLE_ROWS, Table, fold, make_table
+from lingpy_cogtran.formats.words.cells import is_split
 from lingpy_cogtran.phonology.segmentation import is_syllable
 
 _MOST_HEADINGS = 3  # full rows above the data. Where more look like names, the words have capitals too.

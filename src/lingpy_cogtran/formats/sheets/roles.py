@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.cells import is_split
 from lingpy_cogtran.formats.sheets import names
 from lingpy_cogtran.formats.sheets.column import Column
 from lingpy_cogtran.formats.sheets.groups import group_columns
 from lingpy_cogtran.formats.table import Table, fold
+from lingpy_cogtran.formats.words.cells import is_split
 from lingpy_cogtran.limits import check_languages
 
 _IPA_LETTER = re.compile("[ŋθ\u0250-\u02ff]")

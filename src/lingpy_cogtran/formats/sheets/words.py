@@ -7,11 +7,11 @@ from typing import NamedTuple
 from lingpy_cogtran.cognates import GAP, Sounds
 from lingpy_cogtran.dataset import Omission
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.cells import is_split
 from lingpy_cogtran.formats.sheets import codes, names
 from lingpy_cogtran.formats.sheets.column import Column, get_cells
 from lingpy_cogtran.formats.sheets.keys import read_cogids, read_concepts
 from lingpy_cogtran.formats.table import Table, find_free_name, fold
+from lingpy_cogtran.formats.words.cells import is_split
 from lingpy_cogtran.judgements import Coding, Entry, Judgement
 
 # A column with such a name would mean something else in the wordlist that we write.

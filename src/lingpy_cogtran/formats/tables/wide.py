@@ -8,13 +8,13 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import DETECT, assemble
 from lingpy_cogtran.formats.entries import Codings, is_proto_name
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
-from lingpy_cogtran.formats.segments import find_unsegmented
 from lingpy_cogtran.formats.sheets import codes, names
 from lingpy_cogtran.formats.sheets.column import Column
 from lingpy_cogtran.formats.sheets.header import find_table
 from lingpy_cogtran.formats.sheets.roles import describe_columns, read_columns
 from lingpy_cogtran.formats.sheets.words import Sheet
 from lingpy_cogtran.formats.table import fold, read_text
+from lingpy_cogtran.formats.words.segments import find_unsegmented
 
 ROWS, CODES = "rows", "codes"  # the codings of a wide table, besides detection
 _SHAPES = (

@@ -10,7 +10,6 @@ from typing import Any
 from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
-from lingpy_cogtran.formats.cells import split_cell
 from lingpy_cogtran.formats.entries import is_proto_name, number_by_content
 from lingpy_cogtran.formats.judgements.columns import find_column_codings
 from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN, describe_flags, get_flags
@@ -19,6 +18,7 @@ from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.rounds.earlier import SETTINGS, mark_origins, parse_settings
 from lingpy_cogtran.formats.table import Table, find_free_name, fold, parse_table
 from lingpy_cogtran.formats.text import tidy
+from lingpy_cogtran.formats.words.cells import split_cell
 from lingpy_cogtran.judgements import Entry, Origin
 from lingpy_cogtran.phonology.sounds import clean_sounds
 

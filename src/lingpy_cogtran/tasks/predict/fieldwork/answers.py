@@ -9,9 +9,9 @@ from typing import NamedTuple
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.cells import is_no_word, is_spaced, split_cell
-from lingpy_cogtran.formats.faults import find_fault, is_no_transcription
 from lingpy_cogtran.formats.table import Table, fold, parse_table, read_text
+from lingpy_cogtran.formats.words.cells import is_no_word, is_spaced, split_cell
+from lingpy_cogtran.formats.words.faults import find_fault, is_no_transcription
 from lingpy_cogtran.formats.workbook import is_workbook, read_sheets, to_text
 from lingpy_cogtran.limits import check_word
 from lingpy_cogtran.phonology.sounds import clean_sounds

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Dataset
-from lingpy_cogtran.formats.profiles import Profile, join_pieces
+from lingpy_cogtran.formats.words.profiles import Profile, join_pieces
 from lingpy_cogtran.phonology.segmentation import UNREADABLE, Habits, cut
 from lingpy_cogtran.phonology.sounds import clean_sounds
 from lingpy_cogtran.tasks.predict.compounds import UNKNOWN

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from lingpy_cogtran.cognates import Sounds
-from lingpy_cogtran.formats.cells import is_no_word, is_remark
+from lingpy_cogtran.formats.words.cells import is_no_word, is_remark
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.phonology.segmentation import is_syllable
 

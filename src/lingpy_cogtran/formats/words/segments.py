@@ -7,10 +7,10 @@ from functools import partial
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Grapheme, Omission
-from lingpy_cogtran.formats.cells import find_variants, has_syllable, is_no_word, is_spaced, is_split
-from lingpy_cogtran.formats.faults import find_problem, is_no_transcription
-from lingpy_cogtran.formats.profiles import Profile, join_pieces, read_profiles
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
+from lingpy_cogtran.formats.words.cells import find_variants, has_syllable, is_no_word, is_spaced, is_split
+from lingpy_cogtran.formats.words.faults import find_problem, is_no_transcription
+from lingpy_cogtran.formats.words.profiles import Profile, join_pieces, read_profiles
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import MAX_SOUNDS, check_word
 from lingpy_cogtran.phonology.segmentation import (
