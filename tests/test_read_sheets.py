@@ -75,6 +75,7 @@ LAYOUTS = {
     "turned": "|Water|Stone \n Ilu|waki|doru \n Oma|vaki|senepal",
     "turned, named": "Language|Glottocode|water|stone \n Ilu|ilu1234|waki|doru \n Oma|oma1234|vaki|senepal",
     "codes under": "No|Gloss|Ilu|Oma \n 1|water|waki|vaki \n ||0|0 \n 2|stone|doru|senepal \n ||0|1",
+    "letter codes under": "Gloss|Ilu|Oma \n water|waki|vaki \n |A|A \n stone|doru|senepal \n |A|B",
     "codes beside": "Gloss|Ilu|Cog|Oma|Cog \n water|waki|A|vaki|A \n stone|doru|A|senepal|B",
     "codes under merged names": "Gloss|Ilu||Oma| \n water|waki|1|vaki|1 \n stone|doru|2|senepal|3",
 }
@@ -117,9 +118,18 @@ def test_a_glossing_language_is_data_among_its_relatives_or_in_ipa(read):
     assert len(read("Gloss|English|Ilu|Oma \n water|wɔːtə|waki|vaki").languages) == 3
 
 
+def test_names_with_english_words_and_sounds_with_tones_or_glides_are_left_alone(read):
+    dataset = read(
+        "|White Ilu|Black Oma \n agua|w a⁵⁵|ny a³³ \n piedra|d o²¹|qu e³³ \n sol|m i⁵⁵|m i³³", "rows"
+    )
+    assert get_sounds(dataset, "White Ilu") == ["w a⁵⁵", "d o²¹", "m i⁵⁵"]
+    assert get_sounds(dataset, "Black Oma") == ["ny a³³", "qu e³³", "m i³³"]
+
+
 def test_starling(read):
     dataset = read(
         """Number | Word  | Ilu         | Ilu # | Ilu notes | Oma     | Oma #
+           0      |       | by Smith    | 0     |           |         |
            1      | water | waki {vaky} | 1     | fresh     | vaki    | 1
            2      | stone | doru, senep | 1, 2  |           | senepal | (2)
            2      | stone |             | 0     |           | piedra  | -1
@@ -132,7 +142,7 @@ def test_starling(read):
     }
     assert ["".join(form.sounds) for form in dataset.forms.values() if form.loan] == ["piedra"]
     assert [word.doubtful for word in dataset.family.sets[1].words] == [False, True]
-    assert [omission.form_id for omission in dataset.omissions] == ["Oma-fire-1", "Oma-fire-2"]
+    assert [omission.form_id for omission in dataset.omissions] == ["Ilu--1", "Oma-fire-1", "Oma-fire-2"]
 
 
 def test_codes_that_run_through_join_meanings(read):
@@ -166,7 +176,17 @@ def test_the_words_in_a_cell(cell, words):
     [
         *(
             ("k u m i", cell)
-            for cell in ("w a k i/v a k i", "w a t/v a t", "w a ? i", "w \ufffd k i", "wak", "w a fresh")
+            for cell in (
+                "w a k i/v a k i",
+                "w a t/v a t",
+                "w a ? i",
+                "w \ufffd k i",
+                "wak",
+                "w a fresh",
+                "w a ki",
+                "w a or v a",
+                "w a k/v a k/f a k",
+            )
         ),
         *(
             ("kumi", cell)

@@ -27,7 +27,7 @@ _VOWELS = "aeiouyæøœɐɑɒɔɘəǝɚɛɜɝɞɤɨɩɪɯɵɶɷʉʊʌʏɿʅʮʯ�
 _VOWEL_MARKS = "(?:m|[Nh](?!C))*"
 _LETTER = f"(?:V{_VOWEL_MARKS}|C(?:[mhq]|N(?!C))*)"
 _SOUND = re.compile(f"[mNh]*{_LETTER}(?:tm*{_LETTER})*|T+{_VOWEL_MARKS}|.")
-_SYLLABLE = re.compile("C.*V|[VC].*T")
+_SYLLABLE = re.compile("C.*V")
 _NON_SYLLABIC = re.compile("[\u032f\u0311]")
 _TIED_AFFRICATE = re.compile("[ʦʣʧʤʨʥ]|[tdʈɖ][\u0361\u035c]")
 _AFFRICATES = frozenset("ts dz tʃ dʒ tɕ dʑ tʂ dʐ ʈʂ ɖʐ tɬ dɮ tθ cç ɟʝ cɕ ɟʑ ȶɕ ȡʑ pf".split())  # noqa: SIM905
@@ -89,7 +89,7 @@ def cut(word: str, habits: Habits) -> list[Piece]:
 
 @lru_cache(maxsize=1 << 16)
 def is_syllable(token: str) -> bool:
-    """It has an onset before a vowel, or a tone after a letter, and so is more than one sound."""
+    """It has a consonant before a vowel, and so is more than one sound."""
     return bool(_SYLLABLE.search(_get_kinds(token)))
 
 

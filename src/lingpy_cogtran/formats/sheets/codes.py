@@ -9,7 +9,7 @@ from lingpy_cogtran.formats.sheets.column import Column
 from lingpy_cogtran.formats.words.cells import is_no_word
 from lingpy_cogtran.judgements import Judgement
 
-_CODES = re.compile(r"[-−]?\d+\??([,;/\s]+[-−]?\d+\??)*")
+_CODES = re.compile(r"(?:[-−(]?(?:\d++|[A-Z]\b)[)?]*[,;/\s]*)+")  # numbers or capital letters
 _CODE = re.compile(r"(?P<bracket>\()?(?P<code>-?\w+(?:[-.]\w+)*?)(?:\.0+)?(?(bracket)\))(?P<doubt>\?)?")
 
 
@@ -20,13 +20,10 @@ class Coded(NamedTuple):
 
 
 def lift_code_rows(columns: list[Column]) -> list[Column]:
-    """Where rows of numbers stand under the rows of words, move them to columns of their own."""
+    """Where rows of codes stand under the rows of words, move them to columns of their own."""
     languages = [column for column in columns if column.has_words]
     rows = list(zip(*(column.cells for column in languages), strict=True))
-    is_coded = [
-        sum(bool(_CODES.fullmatch(cell)) for cell in row) > 1 and not any(map(_has_letter, row))
-        for row in rows
-    ]
+    is_coded = list(map(_has_codes, rows))
     under = {n for n in range(1, len(rows)) if is_coded[n] and not is_coded[n - 1]}
     if 4 * len(under) < len(rows):
         return columns
@@ -41,8 +38,9 @@ def lift_code_rows(columns: list[Column]) -> list[Column]:
     return rest + codes
 
 
-def _has_letter(cell: str) -> bool:
-    return any(map(str.isalpha, cell))
+def _has_codes(row: tuple[str, ...]) -> bool:
+    filled = [cell for cell in row if cell == "0" or not is_no_word(cell)]
+    return len(filled) > 1 and all(map(_CODES.fullmatch, filled))
 
 
 def match_codes(cell: str, count: int) -> list[list[str]] | None:

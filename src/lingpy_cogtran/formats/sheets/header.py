@@ -93,16 +93,17 @@ def _are_subheadings(cells: list[str]) -> bool:
 def _has_languages_in_rows(table: Table) -> bool:
     corner, *across = table.header
     down = [row[0] for row in table.rows]
-    if fold(corner) in names.LANGUAGE:
-        return names.count_english(down) <= names.count_english(across) and not any(
-            map(is_proto_name, across)
-        )
-    if any(map(is_proto_name, across)) or any(map(is_split, down)) or not all(down):
+    if names.is_key(corner) or any(map(is_proto_name, across)) or any(map(is_split, down)):
         return False
-    if names.count_english(across) > max(names.count_english(down), len(across) / 10, 1):
-        return True
-    capitals_down = all(name[0].isupper() for name in down) and not names.count_english(down)
-    return not corner and (any(map(is_proto_name, down)) or (capitals_down and "".join(across).islower()))
+    meanings_across, meanings_down = names.count_meanings(across), names.count_meanings(down)
+    if fold(corner) in names.LANGUAGE:
+        return meanings_across >= meanings_down
+    if meanings_down or not all(down):
+        return meanings_across > max(meanings_down, len(across) / 10, 1)
+    if corner:
+        return meanings_across > max(len(across) / 10, 1)
+    names_down = all(name[0].isupper() for name in down) and "".join(across).islower()
+    return names_down or any(map(is_proto_name, down)) or meanings_across > len(across) / 10
 
 
 def _turn(table: Table) -> Table:

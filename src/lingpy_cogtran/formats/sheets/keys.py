@@ -17,7 +17,7 @@ def read_concepts(columns: list[Column]) -> list[str]:
             continue
         if row and number in ("", numbers[row - 1]):
             concepts[row] = concepts[row - 1]
-        elif number:
+        elif number not in ("", "0"):  # Starling's row 0 describes the languages
             concepts[row] = f"no. {number}"
     return concepts
 

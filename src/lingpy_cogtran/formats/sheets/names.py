@@ -46,13 +46,17 @@ RELATIVES = _names(
 # Basic meanings, and the words of short remarks: enough to tell that a text is English.
 ENGLISH = frozenset(
     _names(
-        "all ashes bark belly big bird bite black blood bone breast burn child claw cloud cold come die dog "
-        "drink dry ear earth eat egg eye fat father feather fire fish five flesh fly foot four full give "
-        "good grass green hair hand head hear heart horn house kill knee know leaf leg lie liver long louse "
-        "man many meat moon mother mountain mouth name neck new night nose not one path person rain red "
-        "river road root rope round salt sand say sea see seed sit skin sky sleep small smoke snake stand "
-        "star stone sun swim tail that this three tongue tooth tree two walk water what white who wind wing "
-        "woman yellow you also archaic borrowed check from loan maybe only rare recheck same the used with"
+        "all also animal archaic arm ashes back bad banana bark belly big bird bite black blood blow boat "
+        "bone borrowed bow breast breathe brother burn canoe check child claw cloud cold come count cut day "
+        "die dig dirty dog drink dry dust ear earth eat egg eye fall fat father fear feather fight finger "
+        "fire fish five flesh float flower fly foot forest four from fruit full give good grass green hair "
+        "hand head hear heart heavy hill hold horn house hunt husband kill knee knife know lake laugh leaf "
+        "left leg lie live liver loan long louse man many maybe meat milk moon mother mountain mouth name "
+        "narrow near neck new night nose not old one only paddle path person pig play pull push rain rare "
+        "recheck red rice right river road root rope rotten round salt same sand say scratch sea see seed "
+        "sharp short sing sister sit skin sky sleep small smell smoke snake snow spit stand star stick "
+        "stone sun swim tail that the think this three throw tongue tooth tree two used village walk wash "
+        "water wet what white who wide wife wind wing with woman worm year yellow you"
     )
 )
 LABELS = frozenset(
@@ -77,3 +81,8 @@ def is_key(name: str) -> bool:
 
 def count_english(cells: Iterable[str]) -> int:
     return sum(not ENGLISH.isdisjoint(split_name(cell)) for cell in cells)
+
+
+def count_meanings(cells: Iterable[str]) -> int:
+    """Cells like `water` or `to eat`, but not `White Hmong`."""
+    return sum(cell.casefold().removeprefix("to ").removeprefix("the ") in ENGLISH for cell in cells)

@@ -89,7 +89,9 @@ class Sheet:
             rows = [row for row, _ in found]
             loan = any(codes.is_loan(code) for _, own in found for code in own or ())
             cells = {name: _join_cells(source, rows) for name, source in kept.items()}
-            self.entries[id] = Entry(id, language, self.concepts[rows[0]], word, loan=loan, cells=cells)
+            concept = self.concepts[rows[0]]
+            problem = "its row has no gloss" if self.has_meanings and not concept else ""
+            self.entries[id] = Entry(id, language, concept, word, loan=loan, problem=problem, cells=cells)
             self.occurrences[id] = found
 
     def _choose_kept_columns(self, words: Column) -> dict[str, Column]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from lingpy_cogtran.phonology.segmentation import is_one_sound, is_syllable, is_vowel_letter
 
@@ -17,6 +18,7 @@ _ASIDE = re.compile(rf"(?<![^\s,;])(?:{_BRACKETS}|{_GLOSS})(?![^\s,;])")
 _SYNONYM = re.compile(rf"(?:{_BRACKETS}|{_GLOSS}|(?!\s[/~]\s)[^,;，；、\n])+|\s[/~]\s")
 _TWO_WORDS = re.compile(r"([^/\s-][^/]{2,})/([^/\s-][^/]{2,})")  # and not one word with two endings: pata/u
 _PUNCTUATION = re.compile(r"[^\w \u0300-\u036f+\-]")
+_WITH_A_GLIDE = re.compile(r"[jwɥ][aeiouəɛɔ]ː?|[^aeiou]{1,2}y|[qg]u")
 _SEMIVOWELS = "ijyuwvoɪʊɥɰʋ"
 
 
@@ -52,9 +54,15 @@ def is_spaced(word: str) -> bool:
 def has_syllable(word: str) -> bool:
     """Something between its spaces is more than one sound. In `á/a`, the sound is after the slash."""
     tokens = word.split()
-    if "/" in word and not all(map(is_syllable, tokens)):
-        tokens = [token.rstrip("/").rpartition("/")[2] for token in tokens]
-    return any(map(is_syllable, tokens))
+    if all(map(is_syllable, tokens)):
+        return bool(tokens)
+    return any(is_several_sounds(token.rstrip("/").rpartition("/")[2]) for token in tokens)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_several_sounds(token: str) -> bool:
+    """Among single sounds, `wa`, `ny` or `qu` may be meant as one."""
+    return is_syllable(token) and not _WITH_A_GLIDE.fullmatch(token)
 
 
 def is_remark(aside: str) -> bool:
@@ -74,9 +82,9 @@ def find_variants(words: Iterable[str]) -> set[str]:
 
 
 def _halve(word: str) -> tuple[list[str], list[str]] | None:
-    """What stands before and after its one slash, if each could be a word."""
-    first, second = (half.split() for half in word.split("/", 1))
-    if word.count("/") > 1 or min(len(first), len(second)) < 2:
+    """What stands before and after its first slash, if each stretch between slashes could be a word."""
+    first, second, *more = (stretch.split() for stretch in word.split("/"))
+    if min(map(len, (first, second, *more))) < 2:
         return None
     return (first, second) if first[-1][0].isalpha() and second[0][0].isalpha() else None
 

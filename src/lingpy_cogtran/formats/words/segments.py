@@ -9,7 +9,7 @@ from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Grapheme, Omission
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.words.cells import find_variants, has_syllable, is_no_word, is_spaced, is_split
-from lingpy_cogtran.formats.words.faults import find_problem, is_no_transcription
+from lingpy_cogtran.formats.words.faults import find_problem, find_strays, is_no_transcription
 from lingpy_cogtran.formats.words.profiles import Profile, join_pieces, read_profiles
 from lingpy_cogtran.judgements import Entry
 from lingpy_cogtran.limits import MAX_SOUNDS, check_word
@@ -143,11 +143,12 @@ def read_sounds(entries: list[Entry], where: str) -> tuple[dict[str, Sounds], li
     """The sounds of each form that can be read, and why the others cannot."""
     readable, omissions = {}, []
     variants = find_variants(entry.segments for entry in entries)
-    for entry in entries:
-        sounds = clean_sounds(entry.segments)
+    words = [clean_sounds(entry.segments) for entry in entries]
+    strays = find_strays(words)
+    for entry, sounds in zip(entries, words, strict=True):
         if len(sounds) > MAX_SOUNDS:
             check_word(sounds, f"Form {entry.id} in {where}")
-        if problem := entry.problem or find_problem(entry, sounds, variants):
+        if problem := entry.problem or find_problem(entry, sounds, variants, strays):
             omissions.append(Omission(entry.id, problem))
         else:
             readable[entry.id] = sounds
