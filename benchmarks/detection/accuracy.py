@@ -31,9 +31,17 @@ def read_answers(path: Path, partial: bool) -> tuple[list[Form], Judgements]:
     return forms, judgements
 
 
-def compare(paths: list[Path], partial: bool, store: Path) -> str:
+def compare_words(shared: Path) -> str:
+    return _compare([shared / "benchmarks" / "detection" / f"{name}.tsv" for name in FAMILIES], partial=False)
+
+
+def compare_morphemes(shared: Path) -> str:
+    return _compare([shared / "wordlists" / f"{name}.tsv" for name in WORDLISTS], partial=True)
+
+
+def _compare(paths: list[Path], partial: bool) -> str:
     rival = "Partial" if partial else "LexStat"
-    rows = [[path.stem, *_compare_on(path, partial, store)] for path in paths]
+    rows = [[path.stem, *_compare_on(path, partial)] for path in paths]
     rows.append(["Mean", *(fmean(column) for column in list(zip(*rows, strict=True))[1:])])
     cells = [
         [name, f"{ours:.3f}", f"{theirs:.3f}", f"{seconds:.1f}", f"{slow:.1f}", f"{slow / seconds:.0f}"]
@@ -42,10 +50,10 @@ def compare(paths: list[Path], partial: bool, store: Path) -> str:
     return format_table(["Data", "F", f"F, {rival}", "Seconds", f"Seconds, {rival}", "Times as fast"], cells)
 
 
-def _compare_on(path: Path, partial: bool, store: Path) -> tuple[float, float, float, float]:
+def _compare_on(path: Path, partial: bool) -> tuple[float, float, float, float]:
     forms, judgements = read_answers(path, partial)
     words = list_words(forms, partial)
-    labels, their_seconds = run_lingpy(list_words(forms, False), partial, store)
+    labels, their_seconds = run_lingpy(list_words(forms, False), partial)
     detect([Word("A", ("a",)), Word("B", ("a",))])  # loads the weights and the sound classes
     start = time.process_time()
     detection = detect(words)

@@ -16,11 +16,8 @@ def age(judgements: Judgements, rng: random.Random) -> Judgements:
     counts = Counter(sound for word in judgements for sound in _get_sounds(word))
     inventory = sorted(sound for sound, count in counts.items() if count >= 5)
     rate, longest, tonal = rng.uniform(0.1, 0.5), rng.choice([None, None, 2, 3, 4]), rng.random() < 0.3
-    by_language = defaultdict(list)
-    for word in judgements:
-        by_language[word.language].append(word)
     aged = {}
-    for words in by_language.values():
+    for words in _group_by_language(judgements).values():
         history = _History(rng, inventory, rate)
         prefixes, suffixes = (
             [_get_sounds(w)[: rng.randint(1, 3)] for w in rng.choices(words, k=3)] for _ in "ps"
@@ -75,6 +72,18 @@ class _History:
         return self.rng.choice(alike or [sound])
 
 
+def add_strangers(judgements: Judgements, rng: random.Random) -> Judgements:
+    """Some words give way to other words of their language, and are then cognate with none."""
+    rate, by_language = rng.uniform(0, 0.12), _group_by_language(judgements)
+    changed = {}
+    for number, (word, cogid) in enumerate(judgements.items()):
+        other = rng.choice(by_language[word.language])
+        if other.concept != word.concept and rng.random() < rate:
+            word, cogid = replace(word, sounds=other.sounds), f"stranger {number}"
+        changed[word] = cogid
+    return changed
+
+
 def add_compounds(judgements: Judgements, rng: random.Random) -> Judgements:
     """Partial cognates: some words are joined with their language's words for one or two other concepts."""
     concepts = sorted({word.concept for word in judgements})
@@ -91,6 +100,13 @@ def add_compounds(judgements: Judgements, rng: random.Random) -> Judgements:
         for place, part in enumerate(parts):
             compounds[replace(word, sounds=_get_sounds(part), morpheme=place)] = judgements[part]
     return compounds
+
+
+def _group_by_language(judgements: Judgements) -> dict[str, list[Word]]:
+    groups = defaultdict(list)
+    for word in judgements:
+        groups[word.language].append(word)
+    return groups
 
 
 def _get_sounds(word: Word) -> Sounds:

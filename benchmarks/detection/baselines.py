@@ -14,17 +14,18 @@ from lingpy_cogtran.quiet import lingpy, silenced
 
 THRESHOLD = 0.55  # for LexStat with Infomap, in List, Greenhill and Gray (2017)
 RUNS = 1000  # LingPy's default
+STORE = Path(__file__).parents[1] / "results" / "detection"
 
 
-def run_lingpy(words: Sequence[Word], partial: bool, store: Path) -> tuple[list[int], float]:
+def run_lingpy(words: Sequence[Word], partial: bool) -> tuple[list[int], float]:
     """The set of each word, or of each morpheme, and the CPU seconds. A run takes minutes, so it is kept."""
     rows = [[word.language, word.concept, list(word.sounds)] for word in words]
     key = hashlib.sha256(repr((rows, partial, THRESHOLD, RUNS)).encode()).hexdigest()[:12]
-    path = store / f"lingpy-{key}.json"
+    path = STORE / f"lingpy-{key}.json"
     if not path.exists():
         start = time.process_time()
         labels = _cluster(rows, partial)
-        store.mkdir(parents=True, exist_ok=True)
+        STORE.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps([labels, time.process_time() - start]))
     labels, seconds = json.loads(path.read_text())
     return labels, seconds

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.detection.alterations import add_compounds, age
+from benchmarks.detection.alterations import add_compounds, add_strangers, age
 from benchmarks.detection.scores import Judgements, get_judgements
 from benchmarks.suites import read_rows
 from lingpy_cogtran.formats.load import read_dataset
@@ -25,7 +25,6 @@ CORPUS = {
     "Pama-Nyungan": "pamanyungan",
     "Panoan": "oliveiraprotopanoan blumpanotacana:Partial_Cognacy",
     "Quechuan": "crossandean crossandean:Partial_Cognacy",
-    "Rma": "simsrma",
     "Tungusic": "oskolskayatungusic",
     "Tupian": "galuciotupi gerarditupi",
     "Turkic": "cals savelyevturkic",
@@ -33,6 +32,7 @@ CORPUS = {
 }
 DICTIONARIES = {"pamanyungan"}  # in dictionaries/, whose README marks it for pretraining
 WELL_ATTESTED = 0.4  # of the words that the fullest language has
+TINY_DRAWS = 15  # they have few pairs each
 LANGUAGES_A_DRAW = 60  # a larger dataset is sampled more often
 
 
@@ -48,18 +48,20 @@ def read_corpus(shared: Path) -> Iterator[tuple[str, str, Judgements]]:
 
 
 def draw_for_training(judgements: Judgements, rng: random.Random) -> Iterator[Judgements]:
-    """Large and tiny wordlists as they are, then aged ones, and one with made-up compounds."""
+    """Large and tiny wordlists, then aged ones, and one with made-up compounds."""
 
     def draw(languages: tuple[int, int], concepts: tuple[int, int], distant: bool = False) -> Judgements:
-        return sample(judgements, rng, rng.randint(*languages), rng.randint(*concepts), distant)
+        part = sample(judgements, rng, rng.randint(*languages), rng.randint(*concepts), distant)
+        return add_strangers(part, rng) if rng.random() < 0.5 else part
 
     for _ in range(max(1, len({word.language for word in judgements}) // LANGUAGES_A_DRAW)):
         yield draw((14, 50), (70, 130))
         yield draw((6, 20), (100, 250), distant=True)
         yield draw((2, 6), (80, 300))
         yield draw((3, 12), (2, 30))
-        for _ in range(4):
-            yield draw((2, 6), (1, 8))
+        few = sample(judgements, rng, 12, 100)
+        for _ in range(TINY_DRAWS):
+            yield sample(few, rng, rng.randint(2, 7), rng.randint(1, 10))
         if next(iter(judgements)).morpheme is None:
             yield age(draw((12, 40), (80, 130)), rng)
             yield age(draw((4, 20), (100, 220), distant=True), rng)

@@ -23,6 +23,7 @@ from lingpy_cogtran.comparison.detection.scoring import UNJUDGED, Scorer
 from lingpy_cogtran.output.terminal import format_table
 
 PAIRS_A_SAMPLE = 5000  # that are learned from, at most
+HELPED = 0.25  # of the samples come with some of their judgements
 CROSSING = 0.03  # of its sets have several concepts, or more, if a dataset judges across concepts
 THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 
@@ -32,11 +33,21 @@ class Example:
 
     def __init__(self, judgements: Judgements, rng: np.random.Generator) -> None:
         lexicon = Lexicon(sorted(judgements, key=sort_key))
-        self.scorer = Scorer(lexicon, np.full(len(judgements), UNJUDGED))
-        pairs, cogids = self.scorer.pairs, np.array([judgements[word] for word in lexicon.words])
+        cogids = np.unique([judgements[word] for word in lexicon.words], return_inverse=True)[1]
+        given = _choose_given(lexicon, rng)
+        self.scorer = Scorer(lexicon, np.where(given, cogids, UNJUDGED))
+        pairs = self.scorer.pairs
         self.answers = cogids[pairs.first] == cogids[pairs.second]
         shares = 1 / lexicon.concept_sizes[lexicon.concepts[pairs.first]]  # each word counts alike
         self.chosen = rng.random(len(pairs)) * shares.sum() < shares * min(PAIRS_A_SAMPLE, len(pairs))
+        self.chosen &= ~(given[pairs.first] & given[pairs.second])
+
+
+def _choose_given(lexicon: Lexicon, rng: np.random.Generator) -> np.ndarray:
+    """Which words a linguist has judged: mostly none, else those of some concepts or some languages."""
+    groups = lexicon.concepts if rng.random() < 0.5 else lexicon.languages
+    share = rng.uniform(0.1, 0.7) if rng.random() < HELPED else 0
+    return (rng.random(groups.max() + 1) < share)[groups]
 
 
 def train_round(examples: Sequence[Example]) -> Weights:

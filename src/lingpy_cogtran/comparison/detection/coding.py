@@ -8,7 +8,7 @@ from lingpy_cogtran.dataset import Form
 from lingpy_cogtran.judgements import Coding, Entry, Judgement
 from lingpy_cogtran.phonology.sounds import split_morphemes
 
-DESCRIPTION = "automatic detection"
+DESCRIPTION = "detection"
 PARTIAL_SHARE = 0.05  # of the words have a boundary, or more, for partial cognates to be sought
 
 

@@ -21,7 +21,8 @@ def describe_context(correspondences: Correspondences, words: slice, logits: np.
     others = squareform(alone)  # words x words
     links = others + np.eye(size, dtype=np.float32)
     language_pairs = np.minimum.outer(languages, languages) * lexicon.language_count
-    closeness = correspondences.get_closeness(language_pairs + np.maximum.outer(languages, languages))
+    language_pairs += np.maximum.outer(languages, languages)
+    closeness = correspondences.get_closeness(language_pairs)
     same_language = languages[:, None] == languages
 
     def both_ways(matrix: np.ndarray) -> list[np.ndarray]:
@@ -53,9 +54,10 @@ def describe_context(correspondences: Correspondences, words: slice, logits: np.
         *both_ways(np.log(links.sum(axis=1)) / 2),
         *both_ways(np.log(lexicon.lengths[words]) - 1.5),
         np.log(closeness[upper] + 0.02) + 1,
+        np.log1p(correspondences.compared[language_pairs[upper]]) / 2 - 2,
         same_language[upper],
         (forms[:, None] == forms)[upper],
-        *(np.full(len(alone), value) for value in (alone.mean(), correspondences.mean, lexicon.partial)),
+        *(np.full(len(alone), value) for value in (alone.mean(), correspondences.mean)),
     ]
     return np.array(features, np.float32).T
 

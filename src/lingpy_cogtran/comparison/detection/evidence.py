@@ -10,7 +10,8 @@ from lingpy_cogtran.comparison.detection.symbols import CLASSES
 
 FOLDS = 10  # of concepts; the family's correspondences for one fold are counted in the others
 LIKELY = 0.2  # the least probability of a pair that the family's correspondences are counted in
-PRIOR_PAIRS = 3  # the weight of the family's mean in the closeness of two languages
+PRIOR_PAIRS = 8  # the weight of the family's mean in the closeness of two languages
+USUAL_SHARE, USUAL_PAIRS = 0.4, 30  # of cognates among all pairs, and its weight in the family's mean
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Correspondences:
         language_pairs, cells = pairs.get_language_pairs(), lexicon.language_count**2
         self.compared = np.bincount(language_pairs, minlength=cells).astype(np.float32)
         self.shared = np.bincount(language_pairs, probabilities, minlength=cells).astype(np.float32)
-        self.mean = float((self.shared.sum() + 1) / (len(pairs) + PRIOR_PAIRS))
+        self.mean = float((self.shared.sum() + USUAL_SHARE * USUAL_PAIRS) / (len(pairs) + USUAL_PAIRS))
         self.in_family = self._count_in_family(pairs, probabilities)
 
     def get_closeness(self, language_pairs: np.ndarray, own: np.ndarray | None = None) -> np.ndarray:
@@ -79,7 +80,6 @@ class Correspondences:
             np.log(self.get_closeness(language_pairs, probabilities) + 0.02) + 1,
             np.log1p(self.compared[language_pairs]) / 2 - 2,
             np.full(len(pairs), np.log(self.mean + 0.02) + 1),
-            np.full(len(pairs), lexicon.partial),
             lexicon.languages[pairs.first] == lexicon.languages[pairs.second],
             lexicon.forms[pairs.first] == lexicon.forms[pairs.second],
         ]

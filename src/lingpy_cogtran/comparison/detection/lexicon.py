@@ -27,7 +27,6 @@ class Lexicon:
         self.concepts = _number([word.concept for word in words])
         self.concept_sizes = np.bincount(self.concepts)
         self.forms = _number([word.form_id for word in words])
-        self.partial = any(word.morpheme is not None for word in words)
 
         bare = [tuple(sound for sound in word.sounds if sound != BOUNDARY)[:LONGEST] for word in words]
         self.symbols = Symbols(chain.from_iterable(bare))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -24,32 +23,30 @@ NEIGHBOURS = 5  # the sets most like it, with which each set is compared across 
 WITNESSES = 3  # words of a set that are compared with those of another
 NEGLIGIBLE = 0.05  # the probability below which a pair adds nothing to the correspondences
 
-
-class Merge(NamedTuple):
-    probability: float
-    first: int  # the two sets, as numbered in `Detection.labels`
-    second: int
+Candidate = tuple[float, int, int]  # a probability and two sets, as numbered in `Detection.labels`
 
 
-def find_merges(detection: Detection) -> list[Merge]:
+def find_merges(detection: Detection) -> list[Candidate]:
     """The likeliest first. One that follows from likelier ones is left out."""
     merges = list(_iter_within_concepts(detection))
     candidates, features = describe_across_concepts(detection)
     if candidates:
         probabilities = expit(score_merges(detection.weights[MERGES], features)).tolist()
-        merges += [Merge(p, *pair) for p, pair in zip(probabilities, candidates, strict=True) if p >= LISTED]
+        merges += [(p, *pair) for p, pair in zip(probabilities, candidates, strict=True) if p >= LISTED]
     joined = DisjointSet(detection.labels.tolist())
-    return [merge for merge in sorted(merges, reverse=True) if joined.merge(merge.first, merge.second)]
+    return [
+        (p, first, second) for p, first, second in sorted(merges, reverse=True) if joined.merge(first, second)
+    ]
 
 
-def _iter_within_concepts(detection: Detection) -> Iterator[Merge]:
+def _iter_within_concepts(detection: Detection) -> Iterator[Candidate]:
     for words, pairs in detection.scorer.lexicon.iter_concepts():
         labels = np.unique(detection.labels[words])
         members = detection.labels[words] == labels[:, None]  # sets x words
         shares = members / members.sum(axis=1, keepdims=True)
         means = shares @ squareform(expit(detection.scorer.logits[pairs])) @ shares.T
         for first, second in np.argwhere(np.triu(means, 1) >= LISTED):
-            yield Merge(float(means[first, second]), int(labels[first]), int(labels[second]))
+            yield (float(means[first, second]), int(labels[first]), int(labels[second]))
 
 
 def describe_across_concepts(detection: Detection) -> tuple[list[tuple[int, int]], np.ndarray]:
