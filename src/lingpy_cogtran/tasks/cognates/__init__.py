@@ -1,0 +1,1 @@
+"""Find cognate sets, around those that a linguist has judged."""
