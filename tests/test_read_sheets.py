@@ -253,6 +253,11 @@ def test_a_profile_serves_all_languages_or_one(read, tmp_path):
     assert spell(read("COGID|Ilu|Oma \n 1|nga|nga", profile=both)) == {"1": "Ilu: ŋ a, Oma: ŋ g ɑ"}
 
 
+def test_a_digraph_does_not_take_a_letter_from_its_accent(read, tmp_path):
+    profile = write_table(tmp_path / "profile.tsv", "Grapheme|IPA \n k|k \n a|a \n aa|aː \n à|ɑ")
+    assert spell(read("COGID|Ilu|Oma \n 1|kaà|kaa", profile=profile)) == {"1": "Ilu: k a ɑ, Oma: k aː"}
+
+
 def test_faulty_profiles_are_refused(read, tmp_path):
     for rows, language, cause in [
         ("Letters|IPA \n a|a", "", "no orthography profile"),

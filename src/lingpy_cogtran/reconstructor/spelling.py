@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.phonology.sounds import clean_sounds
@@ -59,8 +60,8 @@ class Spelling:
         return tuple(sounds)
 
     def write(self, sounds: Sounds, begins_word: bool = True) -> Sounds:
-        form = "NFD" if self.decomposed else "NFC"
-        tokens = [self.written.get(sound) or unicodedata.normalize(form, sound) for sound in sounds]  # type: ignore[arg-type]
+        form: Literal["NFC", "NFD"] = "NFD" if self.decomposed else "NFC"
+        tokens = [self.written.get(sound) or unicodedata.normalize(form, sound) for sound in sounds]
         if self.starred and begins_word and tokens:
             tokens[0] = STAR + tokens[0]
         return tuple(tokens)

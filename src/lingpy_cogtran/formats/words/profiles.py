@@ -25,7 +25,7 @@ _DEFAULTS = dict.fromkeys("^$*ˈˌ.", "") | dict.fromkeys(BOUNDARY_SIGNS, BOUNDA
 
 
 class Profile:
-    """One language's spellings. It works in NFD, so that an accent may have a row of its own."""
+    """One language's spellings, in NFC."""
 
     def __init__(self, sounds: Mapping[str, str]) -> None:
         import segments
@@ -36,17 +36,17 @@ class Profile:
             self._sounds[spelling.capitalize()] = sound
             for apostrophe in _APOSTROPHES:
                 self._sounds[re.sub(f"[{_APOSTROPHES}]", apostrophe, spelling)] = sound
-        self._sounds = {unicodedata.normalize("NFD", s): x for s, x in (self._sounds | self.listed).items()}
+        self._sounds |= self.listed
+        self._letters = set("".join(self._sounds))
         self._tree = segments.Profile(*({"Grapheme": spelling} for spelling in self._sounds)).tree
 
     def cut(self, word: str) -> list[Piece]:
         spellings: list[str] = []
-        for part in unicodedata.normalize("NFD", word).split():
+        # A letter that is not listed is taken apart, since its accent may have a row of its own.
+        letters = (x if x in self._letters else unicodedata.normalize("NFD", x) for x in word)
+        for part in "".join(letters).split():
             spellings += [" "] * bool(spellings) + self._tree.parse(f"^{part}$", error=lambda letter: letter)
-        return [
-            Piece(unicodedata.normalize("NFC", spelling), self._sounds.get(spelling, UNREADABLE))
-            for spelling in spellings
-        ]
+        return [Piece(spelling, self._sounds.get(spelling, UNREADABLE)) for spelling in spellings]
 
 
 def join_pieces(pieces: list[Piece]) -> str:
