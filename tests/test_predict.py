@@ -32,10 +32,11 @@ def test_other_words_and_loans(tmp_path):
     rows = make_rows()
     rows["1", "East"].update(TOKENS="w o w o", COGID="99")
     rows["2", "East"]["LOAN"] = "1"
+    rows["5", "East"]["TOKENS"] = "w ? w o"  # it is left out, and yet no gap
     del rows["3", "East"], rows["4", "West"]
     assert run("predict", write_rows(tmp_path / "in.tsv", rows), tmp_path, "--language", "east") == 0
     sheet = {row["COGID"]: row["OTHER_WORDS"] for row in read_tsv(tmp_path / "predictions.tsv")}
-    assert sheet == {"1": "w o w o", "3": ""}
+    assert sheet == {"1": "w o w o", "3": "", "5": "w ? w o"}
 
 
 def test_a_compound_is_given_whole(tmp_path):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.dataset import Dataset, Form
+from lingpy_cogtran.formats.words.cells import is_no_word
+from lingpy_cogtran.formats.words.faults import is_no_transcription
 from lingpy_cogtran.phonology.phonetics import is_tone, sound_class
 from lingpy_cogtran.phonology.sounds import split_morphemes
 from lingpy_cogtran.quiet import lingpy
@@ -38,6 +40,12 @@ class Lexicon:
         self.words: dict[tuple[str, str], set[Sounds]] = defaultdict(set)  # by language and concept
         self._by_concept: dict[tuple[str, str], list[Match]] = defaultdict(list)
         self._by_sounds: dict[tuple[str, Sounds], list[Match]] = defaultdict(list)
+        for id in {omission.form_id for omission in dataset.omissions} - dataset.forms.keys():
+            # A word that could not be read is no gap. It stands here as it was written.
+            record = dataset.original.records.get(id)
+            text = record and (record.segments or record.form)
+            if record and text and record.concept and not (is_no_word(text) or is_no_transcription(text)):
+                self.words[record.language, record.concept].add(tuple(text.split()))
         for form in dataset.forms.values():
             if form.concept:
                 self.words[form.language, form.concept].add(form.sounds)

@@ -98,14 +98,14 @@ class MissingWords(Result):
         ]
         self.write_report(folder, "predict", "Predictions of missing words", figures, entries)
 
+    def _begin_row(self, guess: MissingWord) -> list[object]:
+        concept = self.job.name_concept(guess.cognates)
+        return [guess.language, concept, guess.cogid, spell(guess.sounds), guess.probability]
+
     def _get_row(self, guess: MissingWord) -> list[object]:
         basis = [f"{word.language}: {spell(word.sounds)}" for word in guess.basis]
         return [
-            guess.language,
-            self.job.name_concept(guess.cognates),
-            guess.cogid,
-            spell(guess.sounds),
-            guess.probability,
+            *self._begin_row(guess),
             spell_alternatives(guess.prediction),
             guess.compound and spell(guess.compound.sounds),
             guess.compound and _spell_parts(guess.compound),
@@ -119,11 +119,7 @@ class MissingWords(Result):
 
     def _get_merge(self, guess: MissingWord, match: Match) -> list[object]:
         return [
-            guess.language,
-            self.job.name_concept(guess.cognates),
-            guess.cogid,
-            spell(guess.sounds),
-            guess.probability,
+            *self._begin_row(guess),
             spell(match.sounds),
             self.job.dataset.concepts.get(match.form.concept, ""),
             match.cogid,
