@@ -6,7 +6,7 @@ import pycldf
 import pytest
 from cldfbench.__main__ import main
 
-from lingpy_cogtran import find_cognates
+from lingpy_cogtran import InputError, find_cognates
 from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.quiet import lingpy
 from tests.made_up import write_table
@@ -144,6 +144,18 @@ def test_other_commands_read_the_linguists_whole_words_before_proposed_morphemes
     for name in ("wordlist.tsv", "cldf"):
         dataset = read_dataset(tmp_path / "out" / name)
         assert not dataset.partial and dataset.forms["11"].cogids == dataset.forms["14"].cogids == ("5",)
+
+
+def test_judged_sets_that_may_be_one_are_listed_unless_one_is_of_loans(tmp_path):
+    rows = "DOCULECT|CONCEPT|TOKENS|COGID|LOAN \n A|sun|s u l i|1|0 \n B|sun|s u l i|2|0 \n C|sun|s u l i|3|1"
+    found = find_cognates(write_table(tmp_path / "words.tsv", rows))
+    assert [(merge.first, merge.second) for merge in found.merges] == [("1", "2")]
+    assert len(found.words.dataset.family.sets) == 3 and not found.confidence and not found.morphemes
+
+
+def test_words_with_no_concepts_are_refused(tmp_path):
+    with pytest.raises(InputError, match="has no concepts"):
+        find_cognates(write_table(tmp_path / "words.tsv", "DOCULECT|TOKENS|COGID \n A|p a|1 \n B|f a|1"))
 
 
 def test_a_correction_in_the_cldf_lasts(words, tmp_path):

@@ -27,12 +27,14 @@ Candidate = tuple[float, int, int]  # a probability and two sets, as numbered in
 
 
 def find_merges(detection: Detection) -> list[Candidate]:
-    """The likeliest first. One that follows from likelier ones is left out."""
+    """The likeliest first. One that follows from likelier ones is left out, and so is a set of loans."""
     merges = list(_iter_within_concepts(detection))
     candidates, features = describe_across_concepts(detection)
     if candidates:
         probabilities = expit(score_merges(detection.weights[MERGES], features)).tolist()
         merges += [(p, *pair) for p, pair in zip(probabilities, candidates, strict=True) if p >= LISTED]
+    inherited = set(detection.labels[[not word.loan for word in detection.words]].tolist())
+    merges = [(p, first, second) for p, first, second in merges if {first, second} <= inherited]
     joined = DisjointSet(detection.labels.tolist())
     return [
         (p, first, second) for p, first, second in sorted(merges, reverse=True) if joined.merge(first, second)

@@ -81,17 +81,21 @@ class FoundCognates:
 
     @property
     def warnings(self) -> list[str]:
-        text = "A program proposed these sets, and some are wrong. Loans and look-alikes pass for cognates."
+        text = "Some of the proposals are wrong: unmarked loans and look-alikes pass for cognates."
         return [text] if self.confidence else []
 
     @property
     def summary(self) -> list[str]:
-        lines = [_describe(self.words, "Whole words (COGID)")]
-        if self.morphemes:
-            lines.append(_describe(self.morphemes, "Morphemes (COGIDS)"))
+        lines = [_describe(proposals) for proposals in (self.first, self.second) if proposals]
+        if unsought := sum(not form.concept for form in self.given.forms.values()):
+            lines.append(f"Forms with no concept, for which nothing is proposed: {unsought:,}.")
         across = sum(not self._share_a_concept(merge) for merge in self.merges)
         lines.append(f"Likely merges of sets: {len(self.merges):,}, of which {across:,} are across meanings.")
-        return [*lines, f"To correct a set, change its numbers in {WORDLIST} and run on that file."]
+        column = _name_column(self.given)
+        return [
+            *lines,
+            f"The other commands read {column} from {WORDLIST}: correct it, and run on that file.",
+        ]
 
     def __repr__(self) -> str:
         shown = [cognates for cognates in self.family.sets if len(cognates.reflexes) > 1][:PREVIEW]
@@ -106,7 +110,7 @@ class FoundCognates:
             PROVENANCE, warnings=self.warnings, confidence=self.confidence, second_coding=second
         )
         export(folder, self.first.dataset, results)
-        header = HEADER.format(id="COGIDS" if self.given.partial else "COGID")
+        header = HEADER.format(id=_name_column(self.given))
         write_tsv(folder / MERGES, header.split(), self._iter_merge_rows())
         write_report(folder / REPORT, self._build_report())
 
@@ -140,7 +144,7 @@ class FoundCognates:
             (shared, "sets in two or more languages"),
             (
                 len(self.first.confidence),
-                f"{'morphemes' if given.partial else 'words'} placed by the program",
+                f"{'morphemes' if given.partial else 'words'} proposed",
             ),
             (len(self.merges), "likely merges"),
         ]
@@ -186,7 +190,14 @@ def _list_examples(cognates: CognateSet) -> str:
     )
 
 
-def _describe(proposals: Proposals, level: str) -> str:
+def _name_column(dataset: Dataset) -> str:
+    return "COGIDS" if dataset.partial else "COGID"
+
+
+def _describe(proposals: Proposals) -> str:
+    level = (
+        f"{'Morphemes' if proposals.dataset.partial else 'Whole words'} ({_name_column(proposals.dataset)})"
+    )
     sets, proposed = proposals.dataset.family.sets, len(proposals.confidence)
     kept = sum(len(cognates.words) for cognates in sets) - proposed
     unsure = sum(confidence < UNSURE for confidence in proposals.confidence.values())

@@ -7,6 +7,7 @@ from typing import Any
 
 from lingpy_cogtran.comparison.detection.coding import has_morphemes
 from lingpy_cogtran.dataset import Dataset
+from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import DETECT
 from lingpy_cogtran.formats.decisions.apply import apply_file
 from lingpy_cogtran.formats.load import read_dataset
@@ -33,9 +34,13 @@ def find_cognates(
         return read_dataset(dataset, name, reading=Reading(**reading), detect=False)
 
     given = apply_file(read(coding), decisions)
+    if not any(form.concept for form in given.forms.values()):
+        raise InputError(
+            f"{given.path} has no concepts, within which cognates are sought: add a column CONCEPT."
+        )
     if not given.family.sets and not given.proposed:
         given = replace(given, partial=has_morphemes(given.forms.values()))
-    other = _read_other_level(given, read, anew=coding == DETECT)
+    other = _read_other_level(given, read, anew=given.original.coding == DETECT)
     with open_output(given, output, FILES) as folder:
         first = propose(given, other, with_merges=True)
         second = propose(other, given, with_merges=False) if other else None
