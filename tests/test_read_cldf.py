@@ -223,6 +223,13 @@ def test_languages_and_concepts(read):
     assert dataset.concepts == {"moon": "moon", "sun": "the sun"}
 
 
+def test_a_slip_in_a_language_id_is_refused(read):
+    forms = FORMS.replace("a2 | A", "a2 | a")
+    with pytest.raises(InputError, match="line 4: the language 'a' is also spelled 'A'"):
+        read(forms=forms, cognates=WHOLE, languages="ID \n A \n B")
+    assert list(read(forms=forms, cognates=WHOLE, languages="ID \n A \n B \n a").languages) == ["A", "B", "a"]
+
+
 def test_a_very_large_set(read):
     forms = "ID|Language_ID|Segments|Cognacy" + "".join(f"\n {n}|L{n}|i s o|5" for n in range(450))
     assert [len(cognates.reflexes) for cognates in read(forms=forms).family.sets] == [450]

@@ -96,9 +96,9 @@ def test_the_guard_against_formulas_is_not_read(read):
 @pytest.mark.parametrize(
     "cell, loan, noted",
     [
-        *[(cell, False, False) for cell in ("0.0", "0,0", "FALSCH", "no evidence", "inherited")],
+        *[(cell, False, False) for cell in ("0.0", "0,0", "0.0E+00", "FALSCH", "no evidence", "inherited")],
         *[(cell, True, False) for cell in ("1.0", "１", "x", "TRUE")],
-        *[(cell, False, True) for cell in ("2", "0.5", "perhaps", "Malay?")],
+        *[(cell, False, True) for cell in ("2", "0.5", "?", "see 3", "perhaps", "Malay?")],
         ("Malay", True, True),
     ],
 )
@@ -145,6 +145,11 @@ def test_two_words_in_a_cell_are_synonyms(read, mark):
 )
 def test_names_that_mark_a_proto_language(read, name, proto):
     assert read(f"DOCULECT|TOKENS|COGID \n {name}|k u|1").languages[name].proto == proto
+
+
+def test_a_language_whose_forms_are_starred_is_a_proto_language(read):
+    languages = read("DOCULECT|TOKENS|COGID \n A|*k u|1 \n B|*h u|1 \n B|m o|2").languages
+    assert [language.proto for language in languages.values()] == [True, False]
 
 
 def test_a_form_with_no_concept_is_listed_where_sets_are_detected(read):

@@ -55,7 +55,7 @@ def assemble(
     sets, loans = build_sets(judged, readable, sounds)
     original = keep_original(entries, given, chosen, judged, table)
     notes = [*judged.notes, *notes, *describe_original(original, table), *tokenised]
-    notes += _describe_unjudged(readable, judged) if chosen != DETECT else []
+    notes += _describe_unjudged(readable, judged) if chosen != DETECT and reading.detect else []
     if others := [other for other in codings if other != chosen]:
         notes.append(f"Other cognate codings, for --coding: {', '.join(others)}.")
     all_languages = _list_languages(given, languages or {}, original)

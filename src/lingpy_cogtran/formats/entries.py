@@ -1,13 +1,18 @@
 """What every reader makes of its file: entries, judgements about them, and languages."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Collection
 
 from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.table import Table, fold
 from lingpy_cogtran.judgements import Coding
 
-NOTHING = frozenset({"", "-", "?", "none", "null", "na", "n/a", "nan", "#n/a", "#ref!", "#value!"})
+_SPREADSHEET_ERRORS = ("#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!")
+NOTHING = frozenset(
+    {"", "-", "–", "—", "?", "none", "null", "na", "n.a.", "n/a", "nan", *_SPREADSHEET_ERRORS}
+)
 MISCOUNTED = "its cognate IDs and its morphemes differ in number"
 PROTO_COLUMNS = (
     "Is_Proto",
@@ -32,6 +37,18 @@ Codings = dict[str, Callable[[dict[str, Sounds]], Coding]]
 def is_proto_name(name: str, id: str = "") -> bool:
     """An ID that is only the name in lower case says no more than the name."""
     return bool(_PROTO.search(name) or (fold(id) != fold(name) and _PROTO.search(id)))
+
+
+def check_spellings(table: Table, names: list[str], listed: Collection[str] = ()) -> None:
+    """A slip in a language's name would make two languages of one. Those that are `listed` are no slips."""
+    seen: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name and not (name in listed and other in listed):
+            raise InputError(
+                f"{table.name}, line {table.lines[names.index(name)]}: the language {name!r} is also spelled "
+                f"{other!r}. Use one spelling for one language, and distinct names for two."
+            )
 
 
 def number_by_content(table: Table) -> list[str]:

@@ -106,7 +106,9 @@ def _describes_forms(path: Path) -> bool:
 
 def _find_metadata(folder: Path) -> Path:
     """The metadata of the folder's one wordlist, or its `forms.csv` if there is none."""
-    found = _list_metadata(folder) or [*folder.glob(FORMS), *folder.glob(f"cldf/{FORMS}")][:1]
+    tables = [*folder.glob(FORMS), *folder.glob(f"cldf/{FORMS}")]
+    bare = [path for path in tables if not any(path.parent.glob("*-metadata.json"))]
+    found = _list_metadata(folder) or bare[:1]
     if not found:
         raise InputError(f"{folder} holds no CLDF wordlist: give the file that has the words.")
     if len(found) > 1:

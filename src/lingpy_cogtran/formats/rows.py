@@ -9,10 +9,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from lingpy_cogtran.errors import InputError
-from lingpy_cogtran.formats.text import is_tidy, tidy
+from lingpy_cogtran.formats.text import tidy_cells
 
 DELIMITERS = "\t,;"
 COMMENTS = ("#", "@")  # `@` begins LingPy's metadata
+_FENCE = "```"  # ends a table that was copied from Markdown
 _SAMPLE = 200  # lines from which the delimiter is told
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
 _QUOTED_TABS = re.compile(r'(?<![^\t])"(?=[^"\t])(?:[^"\t]|"")*+\t(?:[^"]|"")++(?<!\t)"(?![^\t])')
@@ -70,7 +71,6 @@ def split_line(line: str, delimiter: str) -> list[str]:
 def split_by(delimiter: str, lines: list[str], name: str, first: int = 1, strict: bool = True) -> Rows:
     """`first` is the number of the first line."""
     text = "".join(lines)
-    clean = str.strip if is_tidy(text) else tidy
     guarded = bool(_GUARD.search(text))
     split = (
         _split_tabs(text, first) if delimiter == "\t" else _split_csv(lines, delimiter, name, first, strict)
@@ -79,15 +79,14 @@ def split_by(delimiter: str, lines: list[str], name: str, first: int = 1, strict
     for line, written, may_be_short in split:
         if guarded:
             written = [cell[1:] if _GUARD.match(cell) else cell for cell in written]
-        if any(cells := list(map(clean, written))):
+        if any(cells := tidy_cells(written)):
             rows.append(Row(line, cells, written, may_be_short))
     return rows
 
 
-def to_rows(records: Iterable[tuple[int, list[str]]], text: str) -> Rows:
-    """The rows that another reader has found in a text, each after its line."""
-    clean = str.strip if is_tidy(text) else tidy
-    rows = (Row(line, list(map(clean, written)), written) for line, written in records)
+def to_rows(records: Iterable[tuple[int, list[str]]]) -> Rows:
+    """The rows that another reader has found, each after its line."""
+    rows = (Row(line, tidy_cells(written), written) for line, written in records)
     return [row for row in rows if any(row.cells)]
 
 
@@ -95,7 +94,7 @@ def is_comment(cells: list[str], width: int) -> bool:
     """A row that begins like a comment is data if it is full, as that of a set `#1` is."""
     first = cells[0]
     if not first.startswith(COMMENTS):
-        return False
+        return cells == [_FENCE]
     if first.startswith(("# ", "#@", "##")) or not any(cells[1:]):
         return True
     return len(cells) < width and 2 * sum(map(bool, cells)) <= width

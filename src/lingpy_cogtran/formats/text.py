@@ -47,9 +47,11 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", _ODD.sub(_simplify, text)).strip()
 
 
-def is_tidy(text: str) -> bool:
-    """Whether the cells of this text need no more than stripping."""
-    return not _ANY_ODD.search(text) and unicodedata.is_normalized("NFC", text)
+def tidy_cells(cells: list[str]) -> list[str]:
+    """Most rows need no more than stripping, which is much quicker."""
+    row = " ".join(cells)
+    is_plain = row.isascii() or (not _ANY_ODD.search(row) and unicodedata.is_normalized("NFC", row))
+    return list(map(str.strip if is_plain else tidy, cells))
 
 
 def _simplify(match: re.Match[str]) -> str:

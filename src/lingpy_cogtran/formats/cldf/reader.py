@@ -10,7 +10,7 @@ from lingpy_cogtran.formats.assembly import assemble
 from lingpy_cogtran.formats.cldf.source import CldfSource
 from lingpy_cogtran.formats.cldf.trees import read_tree
 from lingpy_cogtran.formats.cldf.values import parts_morphemes
-from lingpy_cogtran.formats.entries import PROTO_COLUMNS, Codings, is_proto_name
+from lingpy_cogtran.formats.entries import PROTO_COLUMNS, Codings, check_spellings, is_proto_name
 from lingpy_cogtran.formats.judgements.cognate_table import LIST, CognateTable
 from lingpy_cogtran.formats.judgements.columns import find_column_codings
 from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN, describe_flags, get_flags
@@ -31,6 +31,8 @@ def read_cldf(
         raise InputError(f"{source.path} has no FormTable: give the metadata of a CLDF wordlist.")
     cognates = source.get("CognateTable", "Form_ID", "Cognateset_ID")
     entries = mark_origins(forms, _read_entries(forms, _find_borrowed(source)), _find_unmarked(cognates))
+    languages = _read_languages(source)
+    check_spellings(forms, forms.get("Language_ID"), listed=languages)
     concepts = source.get("ParameterTable", "ID")
     tree, notes = read_tree(source.schema)
     notes += describe_flags(forms, *LOAN, *DOUBT, "Computed")
@@ -45,7 +47,7 @@ def read_cldf(
         name=str(source.metadata.get("rdf:ID") or (folder.parent if folder.name == "cldf" else folder).name),
         is_cldf=True,
         notes=notes,
-        languages=_read_languages(source),
+        languages=languages,
         concepts=dict(zip(concepts.get("ID"), concepts.get("Name"), strict=True)) if concepts else {},
         reading=reading,
         table=forms,

@@ -70,7 +70,8 @@ class CldfSource:
         if schema is None:
             return None
         if component not in self._components:
-            self._components[component] = interpret(self.read(schema), schema)
+            with warnings.catch_warnings(action="ignore"):
+                self._components[component] = interpret(self.read(schema), schema)
         table = self._components[component]
         if table.header and (missing := [name for name in required if not table.find(name)]):
             raise InputError(
@@ -125,7 +126,7 @@ def _split(text: str, dialect: Dialect, path: Path) -> tuple[Rows, dict[int, str
     """The rows, and the comments by their lines."""
     with UnicodeReaderWithLineNumber(io.StringIO(text, newline=""), dialect=dialect) as reader:
         try:
-            rows = to_rows(reader, text)
+            rows = to_rows(reader)
         except csv.Error as error:
             if rows := _split_otherwise(text, dialect, path):
                 return rows, {}

@@ -9,42 +9,14 @@ LOAN = ("Loan", "Borrowing", "Borrowed")
 DOUBT = ("Doubt", "Uncertain_Cognacy")
 SHOWN = 5  # values in a note
 
-# With what spreadsheets in other languages make of `true` and `false`.
-_YES = {
-    "true",
-    "yes",
-    "y",
-    "t",
-    "x",
-    "+",
-    "✓",
-    "✔",
-    "wahr",
-    "vrai",
-    "verdadero",
-    "verdadeiro",
-    "vero",
-    "waar",
-}
-_YES |= {"истина", "ja", "oui", "si", "sí", "sim", "doubt", "doubtful"}
-_NO = NOTHING | {
-    "false",
-    "no",
-    "n",
-    "f",
-    "–",
-    "—",
-    "falsch",
-    "faux",
-    "falso",
-    "onwaar",
-    "ложь",
-    "nein",
-    "nee",
-}
-_NO |= {"non", "não"}
-_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_YES = {"true", "yes", "y", "t", "x", "+", "✓", "✔", "doubt", "doubtful"}
+_NO = {"false", "no", "n", "f", *NOTHING} - {"?"}
+# The same in other languages, as their spreadsheets write them.
+_YES |= {"wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина", "ja", "oui", "si", "sí", "sim"}
+_NO |= {"falsch", "faux", "falso", "onwaar", "ложь", "nein", "nee", "non", "não"}
+_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?(e[-+]?[0-9]+)?|[-+]?inf")
 _DENIAL = re.compile(r"\b(no|not|non|never|little|unlikely|inherited|native|indigenous|unborrowed)\b")
+_DONOR = re.compile(r"([12]\. )?[<←]? ?[^\W\d_][^\d]*")  # `Malay`, `< Malay`, or WOLD's `1. clearly borrowed`
 _HEDGE = re.compile(r"\?|\b(perhaps|maybe|possibl[ey]|unknown|unclear|uncertain|unsure|check\w*|todo|tbd)\b")
 
 
@@ -63,7 +35,7 @@ def read_loan(cell: str) -> bool | None:
         return flag
     if _DENIAL.search(text):
         return False
-    return None if _HEDGE.search(text) or text.startswith("#") or not any(map(str.isalpha, text)) else True
+    return True if _DONOR.fullmatch(text) and not _HEDGE.search(text) else None
 
 
 def get_flags(table: Table, *names: str) -> list[bool]:

@@ -44,11 +44,12 @@ class Segments:
         )
         if not all(map(_SLICE.fullmatch, slices)):
             return None
-        ends = [int(end) for piece in slices for end in piece.split(":")]
+        spans = [[int(end) for end in piece.split(":")] for piece in slices]
         sounds = clean_sounds(" ".join(multislice(items, *slices)))
-        if not sounds or max(ends) > len(items):
+        if not sounds or not all(span[0] <= span[-1] <= len(items) for span in spans):
             return None
-        before = items[: ends[0] - 1] + [item for item in items[ends[0] - 1 :][:1] if item == BOUNDARY]
+        start = spans[0][0] - 1
+        before = items[: start + (items[start] == BOUNDARY)]
         return clean_sounds(" ".join([*before, sounds[0]])).count(BOUNDARY), sounds
 
 

@@ -1,8 +1,7 @@
 """Read a LingPy wordlist: one row a form."""
 
 import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.assembly import assemble
-from lingpy_cogtran.formats.entries import is_proto_name, number_by_content
+from lingpy_cogtran.formats.entries import check_spellings, is_proto_name, number_by_content
 from lingpy_cogtran.formats.judgements.columns import find_column_codings
 from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN, describe_flags, get_flags
 from lingpy_cogtran.formats.newick import parse_newick
@@ -45,7 +44,7 @@ def read_wordlist(
 ) -> Dataset:
     if not table.find(*SEGMENTS, *FORM, "ALIGNMENT"):
         raise InputError(f"{path} has no column of words: add TOKENS (segments) or FORM.")
-    _check_spellings(table)
+    check_spellings(table, table.get_names(*LANGUAGE))
     table = _split_synonyms(table)
     entries = mark_origins(table, _read_entries(table))
     settings = parse_settings(next(filter(None, table.get(SETTINGS)), ""), f"the column {SETTINGS} of {path}")
@@ -73,14 +72,18 @@ def read_wordlist(
 def _read_languages(table: Table, entries: list[Entry]) -> dict[str, Language]:
     """A language's name, family and mark may stand in any of its rows."""
     facts = defaultdict(set)
+    stars: Counter[str] = Counter()  # the lead of the starred forms over the others
     rows = zip(table.get("DOCULECT_NAME"), table.get("FAMILY"), get_flags(table, "IS_PROTO"), strict=True)
     for entry, row in zip(entries, rows, strict=True):
         if entry.origin != Origin.COMPUTED:
             facts[entry.language].add(row)
+            stars[entry.language] += 1 if "*" in (entry.segments[:1], entry.form[:1]) else -1
     languages = {}
     for id, known in facts.items():
         name, family, marked = map(max, zip(*known, strict=True))
-        languages[id] = Language(id, name or id, bool(marked) or is_proto_name(name or id, id), family)
+        is_starred = stars[id] > 0 and not table.find("IS_PROTO")
+        is_proto = bool(marked) or is_starred or is_proto_name(name or id, id)
+        languages[id] = Language(id, name or id, is_proto, family)
     return languages
 
 
@@ -117,18 +120,6 @@ def _split_synonyms(table: Table) -> Table:
             split.written.append([changes.get(column, cell) for column, cell in enumerate(written)])
             split.lines.append(line)
     return split
-
-
-def _check_spellings(table: Table) -> None:
-    """A slip in a language's name would make two languages of one."""
-    seen: dict[str, str] = {}
-    for name, line in zip(table.get_names(*LANGUAGE), table.lines, strict=True):
-        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
-        if other != name:
-            raise InputError(
-                f"{table.name}, line {line}: the language {name!r} is also spelled {other!r}. "
-                "Use one spelling for one language, and distinct names for two."
-            )
 
 
 def tabulate(wordlist: Any) -> Table:

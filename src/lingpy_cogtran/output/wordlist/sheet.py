@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from lingpy_cogtran.formats.table import find_free_name, fold
@@ -84,6 +85,7 @@ def _get_key(name: str) -> str:
     return fold(name) or name
 
 
+@lru_cache(maxsize=1 << 12, typed=True)  # most columns repeat a few values
 def _format(value: object, has_sounds: bool) -> str:
     if value is None or value == "":
         return ""
