@@ -329,6 +329,26 @@ def test_the_output_of_version_0_1_opens_whole(tmp_path, write, name):
     assert validate(later) and [row["ID"] for row in load(later / name)[:14]] == [row["ID"] for row in rows]
 
 
+@pytest.mark.parametrize(
+    "name, columns",
+    [
+        *[
+            ("wordlist.tsv", names)
+            for names in ("TOKENS", "FORM", "TOKENS FORM", "TOKENS ALIGNMENT", "TOKENS FORM IPA")
+        ],
+        *[("cldf", names) for names in ("Segments", "Form", "Segments Form")],
+    ],
+)
+def test_version_0_1_adopts_a_rival_that_its_odds_name(tmp_path, name, columns):
+    path = shutil.copytree(RELEASED / "whole", tmp_path / "old") / name
+    edit(
+        path,
+        -1,
+        **{name: "kala" if name.upper() in ("FORM", "IPA") else "k a l a" for name in columns.split()},
+    )
+    assert [sounds for _, sounds in get_proto_forms(path)] == ["k u m a", "p a t i", "k a l a"]
+
+
 def test_partial_cognates_of_version_0_1(tmp_path):
     path = Path(shutil.copy(RELEASED / "partial" / "wordlist.tsv", tmp_path))
     edit(path, -1, TOKENS="g u")

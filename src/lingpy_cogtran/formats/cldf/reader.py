@@ -30,7 +30,7 @@ def read_cldf(
     if forms is None:
         raise InputError(f"{source.path} has no FormTable: give the metadata of a CLDF wordlist.")
     cognates = source.get("CognateTable", "Form_ID", "Cognateset_ID")
-    entries = mark_origins(forms, _read_entries(forms, _find_borrowed(source)), _find_unmarked(cognates))
+    entries = mark_origins(forms, _read_entries(forms, _find_borrowed(source)), cognates)
     languages = _read_languages(source)
     check_spellings(forms, forms.get("Language_ID"), listed=languages)
     concepts = source.get("ParameterTable", "ID")
@@ -85,13 +85,6 @@ def _find_codings(source: CldfSource, forms: Table, cognates: Table | None, entr
     segments = Segments({entry.id: entry.segments for entry in entries}, by_morpheme)
     codings = table.find_codings(segments, _counts_from_zero(source, entries))
     return codings | {name: partial(table.add_guests, read) for name, read in columns.items()}
-
-
-def _find_unmarked(cognates: Table | None) -> set[str]:
-    """The forms with a judgement that is not marked as computed. That one cell adopts a form too."""
-    if cognates is None or not cognates.find("Computed"):
-        return set()
-    return set(cognates.without(get_flags(cognates, "Computed")).get("Form_ID"))
 
 
 def _find_borrowed(source: CldfSource) -> set[str]:

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Collection
+from functools import partial
 from typing import Any, NamedTuple
 
 from lingpy_cogtran.cognates import GAP, Sounds
@@ -36,8 +35,8 @@ class _Traces(NamedTuple):
         return clean_sounds(self.alignment) if is_intact else ()
 
 
-def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = ()) -> list[Entry]:
-    """The entries, with those marked that a run computed. `adopted` are those that another table adopts.
+def mark_origins(table: Table, entries: list[Entry], cognates: Table | None = None) -> list[Entry]:
+    """The entries, with those marked that a run computed. `cognates` is a CLDF CognateTable.
 
     A computed form is adopted if its mark is taken off, or if its sounds are edited.
     """
@@ -50,7 +49,11 @@ def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = 
     other_segments = table.get("Segments") if table.find("Tokens") else table.get()
     spellings = zip(*map(table.get, SPELLINGS), other_segments, strict=True)
     columns = (table.get("Computed_Segments"), table.get("Computed_Distribution", "Fuzzy"))
-    all_traces = map(_Traces, *columns, table.get("Alignment"), spellings)
+    adopted, linked = _read_links(cognates)
+    alignments = (
+        cell or linked.get(e.id, "") for e, cell in zip(entries, table.get("Alignment"), strict=True)
+    )
+    all_traces = map(_Traces, *columns, alignments, spellings)
     rows = zip(
         entries, marks, all_traces, table.get("Computed_Witnesses"), table.get("Computed_Notes"), strict=True
     )
@@ -71,6 +74,14 @@ def mark_origins(table: Table, entries: list[Entry], adopted: Collection[str] = 
     return marked
 
 
+def _read_links(cognates: Table | None) -> tuple[set[str], dict[str, str]]:
+    """The forms with a judgement that is not marked as computed, and each form's alignment."""
+    if cognates is None or not cognates.find("Computed"):
+        return set(), {}
+    unmarked = set(cognates.without(get_flags(cognates, "Computed")).get("Form_ID"))
+    return unmarked, dict(zip(cognates.get("Form_ID"), cognates.get("Alignment"), strict=True))
+
+
 def _find_edit(entry: Entry, traces: _Traces, computed: str) -> Entry | None:
     """The entry with the sounds that the linguist gave it, in whichever column. None if there are none."""
     sounds, aligned = clean_sounds(entry.segments), traces.aligned_sounds
@@ -89,18 +100,39 @@ def _join(text: str) -> str:
 
 
 def _recall(entry: Entry, traces: _Traces) -> str:
-    """The computed form is the spelling that most columns have, among those that its distribution allows."""
-    pattern = ""
-    for site in traces.distribution.split():
-        labels = (choice.rpartition(":")[0] or choice for choice in site.split("¦"))
-        pattern += "(?:{})".format("|".join(re.escape(_spell_label(label)) for label in labels))
-    copies = [*map(_join, traces.spellings), "".join(traces.aligned_sounds), _join(entry.segments)]
-    allowed = [copy for copy in copies if copy and (not pattern or re.fullmatch(pattern, copy))]
-    return Counter(allowed).most_common(1)[0][0] if allowed else ""
+    """The computed form in an output of version 0.1, or nothing if every column has been edited.
+
+    Where the columns disagree, the edit is in the segments, unless one other column alone is less likely.
+    """
+    odds = partial(_get_odds, traces.distribution)
+    own = "".join(clean_sounds(entry.segments))
+    copies = [copy for copy in (*map(_join, traces.spellings), "".join(traces.aligned_sounds)) if copy]
+    others = [copy for copy in copies if copy != own and not copy.startswith("#")]
+    if not others:
+        return own if odds(own) else ""
+    if len(others) == 1 and odds(others[0]) < odds(own) and (own in copies or not odds(others[0])):
+        return own
+    likeliest = max(others, key=odds)
+    return likeliest if odds(likeliest) else ""
 
 
-def _spell_label(label: str) -> str:
-    return "" if label == GAP else label.replace(".", "")
+def _get_odds(distribution: str, spelling: str) -> float:
+    """How likely a distribution such as `t:98 a:90¦e:10` makes a spelling; 0 if it does not allow it."""
+    if not distribution:
+        return 1.0
+    odds = {0: 1.0}  # by the number of letters that the sites so far can spell
+    for site in distribution.split():
+        after: dict[int, float] = {}
+        for label, _, share in (choice.rpartition(":") for choice in site.split("¦")):
+            if not label or not share.isdecimal():  # a method that gives no odds
+                label, share = site, "100"
+            letters = "" if label == GAP else label.replace(".", "")
+            for start, before in odds.items():
+                if spelling.startswith(letters, start):
+                    end = start + len(letters)
+                    after[end] = max(after.get(end, 0.0), before * int(share) / 100)
+        odds = after
+    return odds.get(len(spelling), 0.0)
 
 
 def _respell(entry: Entry, spelling: str) -> Entry:
