@@ -180,6 +180,13 @@ def test_cldf_comes_out_whole(tmp_path, write):
     assert [(row["SOURCE_FORM"], row["MINE"]) for row in rows[:2]] == [("u1", "one"), ("n1", "")]
 
 
+def test_a_sheets_remarks_come_out_again(tmp_path, write):
+    rows = "COGID|Concept|Meaning|A|B|Source \n 1|sun|daystar|f a s i|p a t|Lee 3 \n 2|dog|cur|f u n|p u n|"
+    folder = write(write_table(tmp_path / "sets.tsv", rows))
+    assert all({"sun", "daystar", "Lee 3"} <= set(load(folder / name)[0].values()) for name in FORMATS)
+    assert validate(folder)
+
+
 def test_a_mended_form_joins_its_set(tmp_path, write):
     folder = write(write_table(tmp_path / "words.tsv", WORDS))
     for name in FORMATS:
@@ -242,6 +249,15 @@ def test_the_linguists_alignment_gains_no_column(tmp_path, write):
     path = write(write_table(tmp_path / "words.tsv", rows), {"1": "s p a n a"}) / "wordlist.tsv"
     assert [row["ALIGNMENT"] for row in load(path)] == ["p á/a -", "f a n", "f a -", "s.p a n.a"]
     assert not read_dataset(path).original.adopted
+
+
+def test_a_corrected_or_moved_word_is_aligned_anew(tmp_path, write):
+    path = write(write_table(tmp_path / "words.tsv", WORDS), COMPUTED | {"2": "p u n a k"}) / "wordlist.tsv"
+    edit(path, 1, TOKENS="f e s")
+    edit(path, 2, COGID="2")
+    rows = load(write(path) / "wordlist.tsv")[1:3]
+    assert [row["ALIGNMENT"] for row in rows] == ["f e s -", "p a t - -"]
+    assert [row["SOURCE_ALIGNMENT"] for row in rows] == ["f á/a s i", "p a t -"]
 
 
 def test_lingpy_opens_a_wordlist_with_a_column_that_it_takes_for_another(tmp_path, write):

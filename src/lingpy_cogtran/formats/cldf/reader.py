@@ -18,7 +18,7 @@ from lingpy_cogtran.formats.judgements.parts import Segments
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
 from lingpy_cogtran.formats.rounds.earlier import mark_origins, parse_settings
 from lingpy_cogtran.formats.table import Table
-from lingpy_cogtran.judgements import Entry
+from lingpy_cogtran.judgements import Entry, Origin
 
 GENERATOR = "lingpy-cogtran"  # our title in the provenance, where `rdf:value` has the run's settings
 
@@ -31,7 +31,7 @@ def read_cldf(
         raise InputError(f"{source.path} has no FormTable: give the metadata of a CLDF wordlist.")
     cognates = source.get("CognateTable", "Form_ID", "Cognateset_ID")
     entries = mark_origins(forms, _read_entries(forms, _find_borrowed(source)), cognates)
-    languages = _read_languages(source)
+    languages = _read_languages(source, entries)
     check_spellings(forms, forms.get("Language_ID"), listed=languages)
     concepts = source.get("ParameterTable", "ID")
     tree, notes = read_tree(source.schema)
@@ -102,12 +102,14 @@ def _counts_from_zero(source: CldfSource, entries: list[Entry]) -> bool:
     return sets is not None and "0" in sets.get("ID")
 
 
-def _read_languages(source: CldfSource) -> dict[str, Language]:
+def _read_languages(source: CldfSource, entries: list[Entry]) -> dict[str, Language]:
     """A language that a run added comes back only with an adopted form."""
     table = source.get("LanguageTable", "ID")
     if table is None:
         return {}
-    table = table.without(get_flags(table, "Computed"))
+    given = {entry.language for entry in entries if entry.origin != Origin.COMPUTED}
+    marks = zip(table.get("ID"), get_flags(table, "Computed"), strict=True)
+    table = table.without([mark and id not in given for id, mark in marks])
     table.check_unique(table.get("ID"))
     columns = (table.get("ID"), table.get("Name"), get_flags(table, *PROTO_COLUMNS), table.get("Family"))
     return {

@@ -9,8 +9,9 @@ from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.dataset import Omission
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.entries import MISCOUNTED, NOTHING, Codings
+from lingpy_cogtran.formats.judgements.ids import drop_decimals, judge, split_morpheme_ids, split_sets
 from lingpy_cogtran.formats.table import Table, fold
-from lingpy_cogtran.judgements import Coding, Entry, Judgement
+from lingpy_cogtran.judgements import Coding, Entry
 from lingpy_cogtran.phonology.sounds import clean_alignment, end_morphemes_at_tones, split_morphemes
 
 # Names of columns without case and punctuation, in the order of preference.
@@ -27,12 +28,7 @@ _WHOLE = (
 )
 _OTHER = ("(cross|root|strict|loose)ids?", "sourcecogids?")
 _AUTOMATIC = ("(auto|autocog|lexstat|sca|edit|turchin|infomap)ids?",)
-_SEPARATOR = re.compile(r"\s*[,;]\s*")
 _FORMATTED_NUMBER = re.compile(r"-?[0-9]{1,3}([,.\s][0-9]{3})+|-?[0-9.,]+[eE]\+[0-9]+")
-_SPREADSHEET_NUMBER = re.compile(r"^(-?[0-9]+)\.00?$")
-_BRACKETED = re.compile(r"(?<![^\s,;])(?:\(([^()]+)\)|\[([^\[\]]+)\])(?![^\s,;])")
-_BRACKETED_QUERY = re.compile(r"\s*\(\?\)")
-_LEADING_QUERY = re.compile(r"(?<![^\s,;])\?([^\s,;?]+)")
 
 
 def find_column_codings(table: Table, entries: list[Entry], slices_count_morphemes: bool = False) -> Codings:
@@ -90,7 +86,7 @@ def read_column(
         by_morpheme = _is_partial(name, [cell for _, cell, _ in rows])
     automatic = any(re.fullmatch(pattern, fold(name)) for pattern in _AUTOMATIC)
     coding = Coding(f"the column {name}", partial=by_morpheme, automatic=automatic)
-    coding.written = {entry.id: _SPREADSHEET_NUMBER.sub(r"\1", cell) for entry, cell, _ in filled}
+    coding.written = {entry.id: drop_decimals(cell) for entry, cell, _ in filled}
     for entry, cell, alignment in rows:
         if fold(name) == "cogid" and not by_morpheme and _FORMATTED_NUMBER.fullmatch(cell):
             raise InputError(
@@ -100,7 +96,7 @@ def read_column(
         if by_morpheme:
             _add_morphemes(coding, entry, cell, alignment, sounds)
         else:
-            coding.judgements += [_judge(entry.id, id, None, alignment) for id in _split_sets(cell)]
+            coding.judgements += [judge(entry.id, id, None, alignment) for id in split_sets(cell)]
     if any(proposals):
         _add_proposals(coding, entries, proposals, sounds)
     if not by_morpheme:
@@ -113,7 +109,7 @@ def _add_proposals(
 ) -> None:
     """A proposal is kept where the linguist has cleared the ID, too."""
     for entry, cell in zip(entries, cells, strict=True):
-        ids = _SPREADSHEET_NUMBER.sub(r"\1", cell).split() if entry.id in sounds else []
+        ids = drop_decimals(cell).split() if entry.id in sounds else []
         is_whole = not coding.partial or (len(ids) == 1 and BOUNDARY in sounds[entry.id])
         for place, id in enumerate(ids):
             if id != "0":
@@ -127,30 +123,10 @@ def _is_partial(name: str, cells: list[str]) -> bool:
     return fold(name) != "cogid" and any(re.fullmatch(r"-?\d+(\s+-?\d+)+", cell) for cell in cells)
 
 
-def _split_sets(cell: str) -> list[str]:
-    cell = _spread_doubt(cell)
-    return cell.split() if re.fullmatch(r"[-\d?\s]+", cell) else _SEPARATOR.split(cell)
-
-
-def _spread_doubt(cell: str) -> str:
-    """With `1?` for each way to doubt an ID: `(1)`, `[1]`, `?1`, `1 (?)`, and `(1 2)` for two."""
-    if cell.isdecimal():
-        return cell
-    cell = _BRACKETED_QUERY.sub("?", cell.replace("\N{MINUS SIGN}", "-"))
-    cell = _BRACKETED.sub(lambda ids: re.sub(r"[^\s,;]+", r"\g<0>?", ids[1] or ids[2]), cell)
-    return _LEADING_QUERY.sub(r"\1?", cell)
-
-
-def _judge(form_id: str, cogid: str, morpheme: int | None, alignment: str) -> Judgement:
-    doubtful = cogid.endswith("?")
-    cogid = _SPREADSHEET_NUMBER.sub(r"\1", cogid.rstrip("? "))
-    return Judgement(form_id, cogid, morpheme, alignment, doubtful)
-
-
 def _add_morphemes(
     coding: Coding, entry: Entry, cell: str, alignment: str, sounds: dict[str, Sounds]
 ) -> None:
-    ids = _SEPARATOR.sub(" ", _spread_doubt(cell)).split()
+    ids = split_morpheme_ids(cell)
     if entry.origin and set(ids[1:]) == {"0"}:  # a proto-form was computed for its set as a whole
         ids = ids[:1]
     sites = clean_alignment(alignment)
@@ -163,9 +139,9 @@ def _add_morphemes(
             row = " ".join(rows[place]) if len(rows) == count else ""
             if "!" in alignment and sites == clean_alignment(alignment):  # the marks are needed as typed
                 row = alignment
-            coding.judgements.append(_judge(entry.id, id, place, row))
+            coding.judgements.append(judge(entry.id, id, place, row))
     elif len(ids) == 1:
-        coding.judgements.append(_judge(entry.id, ids[0], None, alignment))
+        coding.judgements.append(judge(entry.id, ids[0], None, alignment))
     elif set(ids) != {"0"}:
         coding.omissions.append(Omission(entry.id, MISCOUNTED))
 

@@ -22,7 +22,7 @@ from lingpy_cogtran.judgements import Entry, Origin
 from lingpy_cogtran.phonology.sounds import clean_sounds
 
 LANGUAGE = ("DOCULECT", "LANGUAGE", "LANGUAGE_ID", "TAXON", "TAXA", "LANGUAGE_NAME", "VARIETY")
-CONCEPT = ("CONCEPT", "GLOSS", "MEANING", "PARAMETER_ID", "CONCEPT_NAME", "CONCEPTS")
+CONCEPT = ("CONCEPT", "GLOSS", "MEANING", "PARAMETER_ID", "CONCEPT_NAME", "CONCEPTS", "SENSE", "ENGLISH")
 SEGMENTS = ("TOKENS", "SEGMENTS")
 FORM = ("IPA", "FORM", "TRANSCRIPTION", "WORD", "COUNTERPART", "VALUE")
 _REMARK = re.compile(r"[(\[{‘“«<]")

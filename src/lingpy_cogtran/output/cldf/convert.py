@@ -6,9 +6,9 @@ from lingpy_cogtran.cognates import Sounds, Word
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.rounds.earlier import SETTINGS
 from lingpy_cogtran.formats.table import fold
-from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
 from lingpy_cogtran.output.cldf.tables import CldfTables, Row
 from lingpy_cogtran.output.merge.rows import FormRow, spell_segments
+from lingpy_cogtran.output.merge.twins import find_twins
 from lingpy_cogtran.phonology.sounds import read_token, split_morphemes
 
 # The wordlist's columns whose content goes into CLDF's own columns and tables.
@@ -35,8 +35,8 @@ def _add_own_columns(tables: CldfTables, dataset: Dataset, rows: list[FormRow]) 
     columns = {fold(name): name for name in names}
     coding = dataset.original.coding
     translated = set(map(fold, (*_TRANSLATED, coding, f"PROPOSED_{coding}")))
-    for aliases in (LANGUAGE, CONCEPT, SEGMENTS):
-        translated.update([name for name in map(fold, aliases) if name in columns][:1])
+    for ours, twins in find_twins(dataset, list(names)).items():
+        translated.add(fold(ours if fold(ours) in columns or not twins else twins[0]))
     given = [row for row in rows if not row.marked and row.id not in dataset.original.adopted]
     for name in set(map(fold, _OF_COMPUTED_FORMS)) & columns.keys():
         if not any(row.record.cells.get(columns[name]) for row in given):

@@ -11,7 +11,8 @@ from lingpy_cogtran.output.cldf.convert import get_slice
 from lingpy_cogtran.output.cldf.ids import Ids
 from lingpy_cogtran.output.cldf.tables import CldfTables, Row
 from lingpy_cogtran.output.computed import Results
-from lingpy_cogtran.output.merge.rows import FormRow, Member, add_note
+from lingpy_cogtran.output.merge.members import Member
+from lingpy_cogtran.output.merge.rows import FormRow, add_note
 
 TABLE = "CognateTable"
 MARK = "Computed"
@@ -108,7 +109,7 @@ class Judgements:
             self.tables.update(
                 TABLE, cells, id=str(len(self.tables.get_rows(TABLE))) if is_first else self.ids.make()
             )
-        method, label = self.dataset.original.kind if self.listed else (EXPERT, "")  # type: ignore[misc]
+        method, label = (self.listed and self.dataset.original.kind) or (EXPERT, "")
         labels = {
             "Cognate_Detection_Method": method * (method not in (EXPERT, OURS)),
             "Cognate_Coding": label,

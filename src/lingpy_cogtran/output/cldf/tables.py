@@ -1,16 +1,13 @@
-"""A CLDF dataset in memory, its cells as plain text: a copy of the input's tables, or new ones."""
+"""A CLDF dataset in memory, its cells as plain text."""
 
-import copy
 import csv
 import re
-import shutil
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Self
-from urllib.parse import unquote
 
 from csvw.metadata import Column
 
-from lingpy_cogtran.formats.cldf.source import CldfSource, load_schema
+from lingpy_cogtran.formats.cldf.source import load_schema
 from lingpy_cogtran.formats.cldf.values import TERMS
 from lingpy_cogtran.formats.table import find_free_name, fold
 
@@ -37,39 +34,6 @@ class CldfTables:
         for component in ("FormTable", "LanguageTable", "ParameterTable", "CognateTable"):
             tables.add_table(component)
         return tables
-
-    @classmethod
-    def copy(cls, folder: Path, source: CldfSource) -> Self:
-        """Every table, cell for cell, with the sources and the media."""
-        metadata = copy.deepcopy(source.metadata)
-        metadata["tables"] = [t for t in metadata["tables"] if _list_files(source.folder / t["url"])]
-        names = _rename_tables(metadata["tables"])
-        bibliography = _list_files(source.folder / str(metadata.pop("dc:source", "sources.bib")))
-        tables = cls(folder, metadata | ({"dc:source": "sources.bib"} if bibliography else {}))
-        for file in bibliography:
-            shutil.copyfile(file, folder / f"sources.bib{'.zip' * (file.suffix == '.zip')}")
-        for url, name in names.items():
-            table, schema = source.read(source.schema[url]), tables.schema[name]
-            tables.files[name] = rows = table.get_cells()
-            declared = {column.header for column in schema.tableSchema.columns}
-            for header in rows[0] if rows else ():
-                if header not in declared:
-                    _insert_column(schema.tableSchema.columns, {"name": header})
-            if table.comments:
-                schema.common_props["skos:note"] = [text for _, text in sorted(table.comments.items())]
-        tables._copy_media(source.folder)
-        return tables
-
-    def _copy_media(self, source: Path) -> None:
-        """The files within the dataset's folder that the MediaTable names, such as its trees."""
-        column = "MediaTable" in self.schema and self.find_column("MediaTable", "downloadUrl")
-        for row in self.get_rows("MediaTable") if column else ():
-            url = unquote(row.get(column.header, "")).removeprefix("file:").lstrip("/")  # type: ignore[union-attr]
-            if ":" in url or ".." in PurePosixPath(url).parts or url in (*self.files, METADATA):
-                continue
-            if (source / url).is_file() and (source / url).resolve().is_relative_to(source.resolve()):
-                (self.folder / url).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source / url, self.folder / url)
 
     def add_table(self, component: str) -> None:
         table = self.schema.add_component(component)
@@ -110,7 +74,7 @@ class CldfTables:
 
     def _insert(self, component: str, spec: dict[str, Any]) -> Column:
         self._columns.clear()
-        return _insert_column(self.schema[component].tableSchema.columns, spec)
+        return insert_column(self.schema[component].tableSchema.columns, spec)
 
     def get(self, component: str, row: Row, name: str) -> str:
         column = self.find_column(component, name)
@@ -162,31 +126,9 @@ def _to_cell(value: object, column: Column) -> str:
     return f"{value:.4f}" if isinstance(value, float) else str(value)
 
 
-def _insert_column(columns: list[Column], spec: dict[str, Any]) -> Column:
+def insert_column(columns: list[Column], spec: dict[str, Any]) -> Column:
     """Virtual columns must stay last. A header that CSVW does not allow as a name becomes a title."""
     if re.search(r"^_|\s", spec["name"]):
         spec["titles"] = spec.pop("name")
     columns.insert(sum(not column.virtual for column in columns), column := Column.fromvalue(spec))
     return column
-
-
-def _list_files(path: Path) -> list[Path]:
-    return [file for file in (path, Path(f"{path}.zip")) if file.is_file()]
-
-
-def _rename_tables(tables: list[dict[str, Any]]) -> dict[str, str]:
-    """Make each table a plain CSV file beside the metadata. Gives the new names by the old."""
-    names: dict[str, str] = {}
-    for table in tables:
-        stem = "_".join(PurePosixPath(table["url"]).with_suffix("").parts).lstrip("./_")
-        names[table["url"]] = find_free_name(stem, lambda name: f"{name}.csv" in names.values()) + ".csv"
-    for table in tables:
-        table["url"] = names[table["url"]]
-        table.pop("dialect", None)
-        keys = table["tableSchema"].get("foreignKeys", [])
-        table["tableSchema"]["foreignKeys"] = [
-            key for key in keys if key["reference"].get("resource") in names
-        ]
-        for key in table["tableSchema"]["foreignKeys"]:
-            key["reference"]["resource"] = names[key["reference"]["resource"]]
-    return names

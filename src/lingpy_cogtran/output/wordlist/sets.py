@@ -5,7 +5,8 @@ import re
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.output.computed import Results
-from lingpy_cogtran.output.merge.rows import FormRow, Member, Slot
+from lingpy_cogtran.output.merge.members import Member, Slot
+from lingpy_cogtran.output.merge.rows import FormRow
 from lingpy_cogtran.output.wordlist.sheet import INTEGER, Line, Sheet, number
 
 _ONE_ID, _IDS = re.compile(r"(-?[0-9]+)?"), re.compile(r"(-?[0-9]+( +|$))*")

@@ -65,10 +65,14 @@ class Sheet:
         line.setdefault(self.get_name(name), value)
 
     def save(self, line: Line, name: str) -> None:
-        """Keep a cell that is about to be replaced, in a new column `SOURCE_NAME`."""
-        if name not in self._saved:
-            self._saved[name] = self._add_new(f"SOURCE_{name}")
-        line[self._saved[name]] = line[self.get_name(name)]
+        """Keep a cell that is about to be replaced, in `SOURCE_NAME`, or in a new column if that is filled."""
+        column = f"SOURCE_{name}"
+        is_coding = name.startswith("COGID")  # its IDs must not mix with those of an earlier one
+        if self.get(line, column) or (is_coding and self.had(column)):
+            if name not in self._saved:
+                self._saved[name] = self._add_new(column)
+            column = self._saved[name]
+        line[self.get_name(column)] = line[self.get_name(name)]
 
     def write(self, path: Path, lines: Iterable[Line | str]) -> None:
         """A text among the lines is a comment. LingPy knows no quoting, and wants the IDs first."""

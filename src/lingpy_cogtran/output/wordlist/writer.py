@@ -3,28 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-from lingpy_cogtran.cognates import BOUNDARY, GAP
+from lingpy_cogtran.cognates import BOUNDARY, GAP, without_gaps
 from lingpy_cogtran.dataset import Dataset, Language
 from lingpy_cogtran.formats.judgements.flags import read_flag, read_loan
 from lingpy_cogtran.formats.newick import spell_newick
 from lingpy_cogtran.formats.rounds.earlier import SETTINGS, SUFFIX
-from lingpy_cogtran.formats.table import fold
-from lingpy_cogtran.formats.tables.wordlist import CONCEPT, LANGUAGE, SEGMENTS
-from lingpy_cogtran.formats.text import tidy
 from lingpy_cogtran.output.computed import Results, spell_fuzzy, spell_quintiles
 from lingpy_cogtran.output.merge.alignments import respell
-from lingpy_cogtran.output.merge.rows import (
-    FormRow,
-    Member,
-    Slot,
-    add_note,
-    divide,
-    find_members,
-    merge_rows,
-    spell_segments,
-)
+from lingpy_cogtran.output.merge.members import Member, Slot, divide, find_members
+from lingpy_cogtran.output.merge.rows import FormRow, add_note, merge_rows, spell_segments
+from lingpy_cogtran.output.merge.twins import find_twins
 from lingpy_cogtran.output.wordlist.sets import SetColumn
 from lingpy_cogtran.output.wordlist.sheet import Line, Sheet, number
 from lingpy_cogtran.phonology.sounds import clean_sounds
@@ -33,7 +24,6 @@ COLUMNS = (
     "ID DOCULECT CONCEPT IPA FORM TOKENS {sets} ALIGNMENT COMPUTED PROBABILITY QUINTILES FUZZY LOAN DOUBT "
     "AUTOMATIC SOURCE_FORM SOURCE_SET NOTE IS_PROTO"
 )
-SAMPLE = 20  # rows in which two columns must agree to be taken for one
 _LINGPY_COMMENT = re.compile(r"#.*|@[^:\t]+:.*|(?s:<.*\n</\w+>)")  # or its metadata, or a block
 FROM_CLDF = {"Language_ID": "DOCULECT", "Segments": "TOKENS"}
 
@@ -49,7 +39,7 @@ class _Wordlist:
         self.dataset, self.results, self.rows = dataset, results, rows
         columns = list(dict.fromkeys(name for row in rows for name in row.record.cells))
         renamed = {name: FROM_CLDF.get(name, name.upper()) for name in columns} if dataset.is_cldf else {}
-        self.twins = _find_twins(dataset, columns)
+        self.twins = find_twins(dataset, columns)
         self.sheet = sheet = Sheet(columns, renamed, self.twins)
         self.sets = SetColumn(sheet, dataset, results)
         self.second_sets = results.second_coding and SetColumn(sheet, results.second_coding, results)
@@ -75,17 +65,13 @@ class _Wordlist:
             sheet.set(line, "ID", id)
             sheet.set(line, SETTINGS, self._spell_settings() if line is lines[0][1] else "")
             yield line
-        yield from map(
-            _as_comment, [*(text for texts in comments.values() for text in texts), *original.titles]
-        )
+        yield from map(_as_comment, chain(*comments.values(), original.titles))
 
     def _spell_settings(self) -> str:
-        settings = self.results.get_settings(self.dataset)
-        tree = self.results.tree or self.dataset.tree
-        extra = {"coding": self.sheet.get_name(self.sets.name)} | (
-            {"tree": spell_newick(tree)} if tree else {}
-        )
-        return json.dumps({**settings, **extra}, ensure_ascii=False)
+        settings = {**self.results.get_settings(self.dataset), "coding": self.sheet.get_name(self.sets.name)}
+        if tree := self.results.tree or self.dataset.tree:
+            settings["tree"] = spell_newick(tree)
+        return json.dumps(settings, ensure_ascii=False)
 
     def _iter_lines_of(self, row: FormRow) -> Iterator[Line]:
         """The form's own line, and one more for each judgement that has no room in it."""
@@ -100,6 +86,8 @@ class _Wordlist:
         elif row.computed and self.dataset.partial and sheet.had("COGID"):
             sheet.offer(line, "COGID", 0)
         self._fill_sets(line, row, slots)
+        if row.form or row.computed:
+            self._fill_alignment(line, row, slots)
         if others and not row.record.doubtful:  # the doubt is about one of its sets
             sheet.set(line, "DOUBT", int(any(member and member.word.doubtful for _, member in slots)))
         yield line
@@ -172,15 +160,24 @@ class _Wordlist:
         elif row.computed or not self.sets.was_read:
             sheet.set(line, "AUTOMATIC", int(self.dataset.automatic))
         sheet.offer(line, "AUTOMATIC", int(self.dataset.automatic))
-        typed = sheet.get(line, "ALIGNMENT")
-        is_ours = row.decided or "Segments" in row.changes
-        if (row.form or row.computed) and (is_ours or not typed or _needs_gaps(members)):
-            if GAP in typed.split() and not is_ours and not sheet.had("COMPUTED"):
-                sheet.save(line, "ALIGNMENT")
-            sites = f" {BOUNDARY} ".join(" ".join(m.alignment if m else piece) for piece, m in slots).split()
-            tokens = sheet.get(line, "TOKENS")
-            model = typed if typed and clean_sounds(typed) == clean_sounds(tokens) else tokens
-            sheet.set(line, "ALIGNMENT", respell(tuple(sites), model))
+
+    def _fill_alignment(self, line: Line, row: FormRow, slots: list[Slot]) -> None:
+        """In an earlier output, a word that was corrected or moved is aligned anew."""
+        sheet, members = self.sheet, [member for _, member in slots if member]
+        typed, tokens = sheet.get(line, "ALIGNMENT"), sheet.get(line, "TOKENS")
+        agrees = bool(typed) and (
+            without_gaps(typed.split()) == tuple(tokens.split())
+            or clean_sounds(typed) == clean_sounds(tokens)
+        )
+        is_ours = not typed or row.decided or "Segments" in row.changes
+        is_outdated = sheet.had("COMPUTED") and (not agrees or any(member.apart for member in members))
+        if not (is_ours or is_outdated or _needs_gaps(members)):
+            return
+        if not is_ours and (is_outdated or (GAP in typed.split() and not sheet.had("COMPUTED"))):
+            sheet.save(line, "ALIGNMENT")
+        rows = (" ".join(member.alignment if member else piece) for piece, member in slots)
+        sites = tuple(f" {BOUNDARY} ".join(rows).split())
+        sheet.set(line, "ALIGNMENT", respell(sites, typed if agrees else tokens))
 
     def _repeat(self, line: Line, row: FormRow, member: Member) -> Line:
         copy, sheet = dict(line), self.sheet
@@ -193,22 +190,8 @@ class _Wordlist:
         return copy
 
 
-def _find_twins(dataset: Dataset, columns: list[str]) -> dict[str, list[str]]:
-    """The columns that were read under another name than ours, as `LANGUAGE` is for `DOCULECT`."""
-    records = [record for id, record in dataset.original.records.items() if id in dataset.forms][:SAMPLE]
-    by_fold = {} if dataset.is_cldf else {fold(name): name for name in columns}
-    twins = {}
-    for (ours, *others), field in ((LANGUAGE, "language"), (CONCEPT, "concept"), (SEGMENTS, "segments")):
-        twins[ours] = [
-            name
-            for name in filter(None, (by_fold.get(fold(other)) for other in others))
-            if all(tidy(r.cells.get(name, "")).split() == getattr(r, field).split() for r in records)
-        ]
-    return twins
-
-
 def _needs_gaps(members: list[Member]) -> bool:
-    """An alignment that disagrees with its segments or its set is left for the linguist to mend."""
+    """A linguist's alignment that disagrees with its segments or its set is left as it is."""
     if any(member.proposed == member.cogid and member.word.alignment is None for member in members):
         return True  # detection has just put the word there
     if any(member.word.alignment is None or member.apart for member in members):
