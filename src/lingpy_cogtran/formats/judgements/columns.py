@@ -45,8 +45,15 @@ def find_column_codings(table: Table, entries: list[Entry], slices_count_morphem
             codings[name] = partial(_read_slices, name, entries, table, slices_count_morphemes)
         else:
             proposals = table.get(f"PROPOSED_{name}")
+            is_ours = fold(name) == "cogid" and bool(table.find("SOURCE_SET"))  # our numbers never restart
             codings[name] = partial(
-                read_column, name, entries, cells, table.get("Alignment"), proposals=proposals
+                read_column,
+                name,
+                entries,
+                cells,
+                table.get("Alignment"),
+                proposals=proposals,
+                may_restart=not is_ours,
             )
     return codings
 
@@ -78,6 +85,7 @@ def read_column(
     sounds: dict[str, Sounds],
     by_morpheme: bool | None = None,
     proposals: Sequence[str] = (),
+    may_restart: bool = True,
 ) -> Coding:
     """Where a form's IDs show that its tones end morphemes, its `sounds` get those boundaries."""
     filled = [row for row in zip(entries, cells, alignments, strict=True) if row[1].lower() not in NOTHING]
@@ -99,7 +107,7 @@ def read_column(
             coding.judgements += [judge(entry.id, id, None, alignment) for id in split_sets(cell)]
     if any(proposals):
         _add_proposals(coding, entries, proposals, sounds)
-    if not by_morpheme:
+    if not by_morpheme and may_restart:
         _separate_concepts(coding, {entry.id: entry for entry in entries}, sounds)
     return coding
 

@@ -65,7 +65,7 @@ class Sheet:
         line.setdefault(self.get_name(name), value)
 
     def save(self, line: Line, name: str) -> None:
-        """Keep a cell that is about to be replaced, in `SOURCE_NAME`, or in a new column if that is filled."""
+        """Keep a cell that will be replaced, in `SOURCE_NAME` or, if that is filled, a new column."""
         column = f"SOURCE_{name}"
         is_coding = name.startswith("COGID")  # its IDs must not mix with those of an earlier one
         if self.get(line, column) or (is_coding and self.had(column)):
