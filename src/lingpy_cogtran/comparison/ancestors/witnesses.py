@@ -14,7 +14,7 @@ from lingpy_cogtran.cognates import CognateSet, Sounds
 from lingpy_cogtran.tree import Tree
 
 # The length of a branch to a leaf is 1. Those between nodes, and from a node to its given form, are shorter.
-INNER_BRANCH = 0.7
+INNER_BRANCH = 0.5
 GIVEN_FORM = 0.3
 
 

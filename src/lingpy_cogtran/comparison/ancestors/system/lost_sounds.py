@@ -1,7 +1,7 @@
 """Reconstruct a consonant that most daughters have lost everywhere, such as Polynesian *ʔ.
 
-Its few reflexes stand at sites where the others have nothing. So do affixes, but their sounds are common
-elsewhere too. So do inserted sounds, but their neighbours predict them.
+Its few reflexes stand at sites where the others have nothing. So do affixes, but those stand at the edges,
+and their sounds are common elsewhere too. So do inserted sounds, but their neighbours predict them.
 """
 
 from collections.abc import Collection, Mapping
@@ -13,7 +13,7 @@ from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.system.contrasts import FEW_SITES, WEIGHT, is_refuted
 from lingpy_cogtran.comparison.ancestors.system.shares import NOTHING, Shares
 from lingpy_cogtran.phonology.phonetics import TONE_CLASSES, VOWEL_CLASSES, sound_class
-from lingpy_cogtran.phonology.sound_table import GAP_ID, OTHER
+from lingpy_cogtran.phonology.sound_table import OTHER
 
 OWN_SOUND = 0.5  # the share of a daughter's uses of the sound that must be at such sites
 AUTOMATIC = 0.7  # how often a sound stands between the same neighbours, if it was inserted there
@@ -26,19 +26,28 @@ def add_lost_sounds(
     grid: Grid, shares: Shares, given: Mapping[int, Sounds], inventory: Collection[str] | None
 ) -> None:
     reflexes, is_spare = grid.reflexes, shares.best == NOTHING
-    spare, uses = reflexes.at_sites.T @ is_spare.astype(float), reflexes.at_sites.T @ grid.compared
-    holders: dict[str, list[int]] = {}
+    # Spare sounds with no spare sound beside them, and those of them that are inside their words.
+    cells = np.flatnonzero(grid.filled)
+    spare, first, last = is_spare[grid.site[cells]], grid.before[cells] == 0, grid.after[cells] == 0
+    single = spare & (first | ~np.roll(spare, 1)) & (last | ~np.roll(spare, -1))
+    inside, single = cells[single & ~first & ~last], cells[single]
+    insides = np.bincount(reflexes.of_cell[inside], minlength=len(reflexes.sound))
+    singles = np.bincount(reflexes.of_cell[single], minlength=len(reflexes.sound))
+    holders: dict[int, list[int]] = {}
     for reflex in np.flatnonzero(
-        (spare >= np.maximum(FEW_SITES, OWN_SOUND * uses)) & (reflexes.sound != GAP_ID)
+        (insides >= FEW_SITES) & (singles >= OWN_SOUND * (reflexes.at_sites.T @ grid.compared))
     ):
-        sound = grid.sound_table.sounds[reflexes.sound[reflex]]
-        if sound_class(sound) not in PASSED_OVER and not _is_inserted(grid, reflex, is_spare):
-            holders.setdefault(sound, []).append(reflex)
-    for sound, own in holders.items():
-        sites = np.flatnonzero(is_spare & (reflexes.at_sites[:, own].sum(1) > 0))
-        is_allowed = (not inventory or sound in inventory) and not is_refuted(sites, given)
-        if is_allowed and grid.language_weights[reflexes.language[own]].sum() >= WEIGHT:
-            shares.move(sites, CHANCE, (), (sound,))
+        is_consonant = sound_class(grid.sound_table.sounds[reflexes.sound[reflex]]) not in PASSED_OVER
+        if is_consonant and not _is_inserted(grid, reflex, is_spare):
+            holders.setdefault(reflexes.sound[reflex], []).append(reflexes.language[reflex])
+
+    for sound, languages in holders.items():
+        name, own = grid.sound_table.sounds[sound], np.isin(grid.language, languages)
+        shown = np.bincount(grid.site[single], own[single] & (grid.sound[single] == sound), grid.size)
+        sites = np.flatnonzero((shown > 0) & (2 * shown >= grid.sum_sites(own)))
+        is_allowed = (not inventory or name in inventory) and not is_refuted(sites, given)
+        if is_allowed and grid.language_weights[languages].sum() >= WEIGHT:
+            shares.move(sites, CHANCE, (), (name,))
 
 
 def _is_inserted(grid: Grid, reflex: int, is_spare: np.ndarray) -> bool:
