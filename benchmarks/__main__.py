@@ -56,8 +56,8 @@ def _add_shared(parser: ArgumentParser) -> None:
     add("--families", nargs="+", default=[])
     add("--folds", nargs="+", type=int, default=[])
     add("--any-code", action="store_true", help="accept results from before the source changed")
-    add("--write", metavar="PAGE", nargs="?", type=Path, const=ROOT / "docs" / "benchmarks.md",
-        help="put the tables between their markers in this page (docs/benchmarks.md)")  # fmt: skip
+    add("--write", metavar="PAGE", nargs="?", type=Path, const=ROOT / "docs" / "benchmark-tables.md",
+        help="put the tables between their markers in this page of the docs")  # fmt: skip
 
 
 def get_stores(args: Namespace, jobs: list[Job]) -> dict[str, Store]:
