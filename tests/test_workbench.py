@@ -76,6 +76,9 @@ def test_the_open_set_is_answered_before_the_family(tab):
     )
     tab.bench.catch_up()
     assert tab.bench.edition.was["20"] == " ".join(edition.guesses["20"].sounds)
+    tab.decide(action="note", set="21", value="nothing for the model")
+    tab.bench.catch_up()
+    assert "20" in tab.bench.edition.was
 
 
 def test_a_decision_survives_a_kill(tmp_path):

@@ -8,6 +8,7 @@ from lingpy_cogtran.output.report.content import Extension, Report
 from lingpy_cogtran.output.report.encoding import encode_correspondences, encode_report
 from lingpy_cogtran.output.report.page import spell_json
 from lingpy_cogtran.tasks.guess import Guess, spell
+from lingpy_cogtran.tasks.job import Job
 from lingpy_cogtran.tasks.reconstruct.result import Reconstruction
 
 STATIC = Path(__file__).with_name("static")
@@ -45,10 +46,15 @@ def make_edition(result: Reconstruction, version: str, last: Edition | None) -> 
     return Edition(version, result, was, report, spell_json(encode_report(report)))
 
 
+def is_same_input(job: Job, other: Job) -> bool:
+    """Whether the model has the same to go on, as it has after a note."""
+    ours, theirs = job.selection, other.selection
+    same_words = (ours.whole, ours.tree, ours.node) == (theirs.whole, theirs.tree, theirs.node)
+    return same_words and job.dataset.renamed == other.dataset.renamed
+
+
 def _find_changes(last: Edition, result: Reconstruction) -> dict[str, str]:
-    """A decision that gives the model nothing new, such as a note, leaves the marks as they are."""
-    old, new = last.result.job, result.job
-    if old.family.sets == new.family.sets and old.dataset.renamed == new.dataset.renamed:
+    if result.guesses is last.result.guesses:  # nothing was made anew, so the marks stay
         return last.was
     pairs = ((last.guesses.get(guess.cogid), guess) for guess in result.guesses)
     return {now.cogid: spell(then.sounds) for then, now in pairs if then and then.sounds != now.sounds}

@@ -7,7 +7,7 @@ from threading import RLock
 from typing import Any
 
 from lingpy_cogtran.dataset import Dataset
-from lingpy_cogtran.editor.edition import Edition, make_edition
+from lingpy_cogtran.editor.edition import Edition, is_same_input, make_edition
 from lingpy_cogtran.editor.follower import Follower, State
 from lingpy_cogtran.editor.journal import Journal, get_version
 from lingpy_cogtran.editor.preview import Preview
@@ -114,6 +114,8 @@ class Workbench:
     def _make_edition(self, state: State, last: Edition | None) -> Edition:
         job = Job(self._select(state), True, vars(self.options).copy())
         job.method = self.method
-        return make_edition(
-            compute(job, self.all_sets, self.inventory, every_node=False), state.version, last
-        )
+        if last and is_same_input(job, last.result.job):
+            result = replace(last.result, job=job)
+        else:
+            result = compute(job, self.all_sets, self.inventory, every_node=False)
+        return make_edition(result, state.version, last)

@@ -23,22 +23,22 @@ def choose_lessons(guesses: Sequence[Guess], count: int) -> list[Lesson]:
     """A greedy cover of the daughters' sounds, each weighed by the doubt in all the sites where it stands."""
     open_guesses = [guess for guess in guesses if not guess.given]
     doubt: dict[Reflex, float] = defaultdict(float)
-    for site in (site for guess in open_guesses for site in guess.prediction.sites):
+    for site in (site for guess in open_guesses for site in _get_sites(guess)):
         sureness = site.distribution[0].probability if site.distribution else 0
         for reflex in site.pattern.items():
             doubt[reflex] += (1 - (sureness or 0)) / len(site.pattern)
-    taught = Counter(r for guess in guesses if guess.given for r in _get_reflexes(guess.prediction.sites))
+    taught = Counter(r for guess in guesses if guess.given for r in _get_reflexes(_get_sites(guess)))
 
     def worth(sites: Sequence[Site]) -> float:
         return sum(doubt[reflex] * REPEAT ** taught[reflex] for reflex in _get_reflexes(sites))
 
     # A set's worth only falls, so it need be worked out again only when the set comes to the top.
-    heap = [(-worth(g.prediction.sites), i) for i, g in enumerate(open_guesses) if g.witnesses > 1]
+    heap = [(-worth(_get_sites(g)), i) for i, g in enumerate(open_guesses) if g.witnesses > 1]
     heapq.heapify(heap)
     lessons: list[Lesson] = []
     while heap and len(lessons) < count:
         index = heapq.heappop(heap)[1]
-        sites = open_guesses[index].prediction.sites
+        sites = _get_sites(open_guesses[index])
         if heap and (entry := (-worth(sites), index)) > heap[0]:
             heapq.heappush(heap, entry)
             continue
@@ -46,6 +46,11 @@ def choose_lessons(guesses: Sequence[Guess], count: int) -> list[Lesson]:
         lessons.append(Lesson(open_guesses[index], tuple(dict.fromkeys(labels))[:3]))
         taught.update(_get_reflexes(sites))
     return lessons
+
+
+def _get_sites(guess: Guess) -> list[Site]:
+    """A daughter's affix teaches nothing about the proto-language."""
+    return [site for site in guess.prediction.sites if not site.affix]
 
 
 def _get_reflexes(sites: Sequence[Site]) -> list[Reflex]:
