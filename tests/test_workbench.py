@@ -10,8 +10,11 @@ import pytest
 
 import lingpy_cogtran
 from lingpy_cogtran.editor.workbench import Conflict
+from lingpy_cogtran.formats.decisions.apply import apply_file
 from lingpy_cogtran.formats.decisions.file import Change, parse_decisions
+from lingpy_cogtran.formats.load import read_dataset
 from lingpy_cogtran.simulation import EXAMPLE_PROTO
+from tests.made_up import spell
 from tests.outputs import TRUTH, make_rows, read_tsv, run, snapshot, write_rows
 from tests.workbench import Tab, open_workbench, serve, write_words
 
@@ -136,6 +139,16 @@ def test_renumbered_sets_get_no_decision_of_another(tab, tmp_path):
         assert list(bench.state.applied.misfits) == [1, 2]
         assert [guess.cogid for guess in bench.edition.result.guesses[10:] if guess.given] == ["20"]
         assert sum("is not applied" in warning for warning in json.loads(bench.edition.data)["warnings"]) == 2
+
+
+def test_renamings_are_not_made_twice_in_the_outputs_that_have_them(tmp_path):
+    with serve(write_words(tmp_path, given=0)) as tab:
+        tab.decide(action="proto-form", set="11", value="k i g i")
+        tab.decide(action="rename", word="k", value="q")
+        tab.decide(action="rename", word="g", value="k")
+        tab.bench.write(tmp_path / "output")
+    again = apply_file(read_dataset(tmp_path / "output" / "wordlist.tsv"), tmp_path / "decisions.tsv")
+    assert spell(again)["11"].count("Proto") == 1 and "Proto: q i k i" in spell(again)["11"]
 
 
 def test_a_bad_decision_is_refused_and_not_written(tab, tmp_path):

@@ -81,7 +81,7 @@ function startWorkbench() {
     action(name, key, run, { id: `command-${name}`, class: key === "n" ? "boxed main" : "boxed" }));
   byId("tabs").before(element("div.screen", { id: "toolbar" },
     element("div.line", {}, buttons, element("span", { id: "progress", role: "status" }), element("span", { id: "counter" })),
-    element("p.message", { id: "message", role: "alert" })));
+    element("p.message", { id: "message", role: "alert", onclick: () => say("") })));
   addEventListener("keydown", onCommandKey);
   byId("item").addEventListener("click", ({ target }) => {
     const language = target.closest(".sister")?.contains(target.closest("th")) && target.closest("th").firstChild.title;

@@ -62,6 +62,9 @@ def rename_sound(draft: Draft, change: Change) -> None:
         raise Misfit("it names no proto-language")
     if not draft.has_witnesses((word for _, word in words), change.witnesses):
         raise Misfit(f"the dataset no longer has the proto-forms that it had ({change.witnesses})")
+    given = (word for _, word in words if word.form_id in draft.dataset.forms)
+    if change.time and not change.witnesses and any(old in word.sounds for word in given):
+        raise Misfit(f"the dataset has since been given proto-forms with {old}, which may be another sound")
 
     def rename(sounds: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(new if sound == old else sound for sound in sounds)

@@ -34,7 +34,7 @@ function drawAlignment(entry) {
       ...row,
       name: element("span", { title: row.language }, name, row.copies > 1 && element("small", {}, ` ×${row.copies}`)),
       style: own ? "given" : row.labels.includes(NOT_USED) ? "sister.unused" : "sister",
-      classOf: (column) => (own && row.sounds[column] !== entry.predicted[column] ? "differs" : ""),
+      classOf: (column) => (own ? row.sounds[column] !== entry.predicted[column] && "differs" : entry.sites[column]?.affix && "affix") || "",
     };
   };
   const box = alignment([...drawPredictedRows(entry), ...listRows(entry).map(draw)]);
@@ -53,6 +53,7 @@ function explainMarks(entry) {
     element("span.screen", {}, "Click any sound for its evidence. "),
     entry.predicted.some((_, column) => entry.isDoubtful(column)) && `A dashed box marks a sound below ${percent(SURE)}. `,
     entry.differs && "A double underline marks where the dataset differs. ",
+    entry.sites.some((site) => site?.affix) && "Sounds in italics, with no colour, are taken for affixes. ",
     unused && "A word that is ‘not used’ is shown for comparison. The method reads one word of a language, no loans, "
       + "and in a large set only the languages that tell it most.");
 }

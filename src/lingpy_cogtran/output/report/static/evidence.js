@@ -1,6 +1,7 @@
 // Why a sound was predicted: its odds, the correspondence pattern, and other sets that show it.
 
 const EXAMPLE_LANGUAGES = 4;
+const PATTERN_NAMES = 5; // of the languages that have one sound
 
 // What a site holds: no sound, one, or several in a row.
 const chips = (label) => element("span.chips", {}, label.split(" ").map(chip));
@@ -52,7 +53,8 @@ function describePattern(pattern) {
   const groups = new Map();
   for (const [language, sound] of pattern) groups.set(sound, [...(groups.get(sound) ?? []), languageName(language)]);
   return [...groups].sort((a, b) => b[1].length - a[1].length)
-    .map(([sound, names]) => element("div.reflex", {}, chip(sound), element("span", {}, names.join(", "))));
+    .map(([sound, names]) => element("div.reflex", {}, chip(sound), element("span", { title: names.join(", ") },
+      names.length > PATTERN_NAMES ? `${names.slice(0, PATTERN_NAMES - 1).join(", ")} and ${names.length - PATTERN_NAMES + 1} more` : names.join(", "))));
 }
 
 // The sound of each language that the method read, in one column.

@@ -48,7 +48,7 @@ function drawReading() {
 }
 
 function drawTab(view, open, address) {
-  const narrowed = view.items && isNarrowed(view, address) && `${count(narrow(view, address).length)} of `;
+  const narrowed = view.items?.length > 0 && isNarrowed(view, address) && `${count(narrow(view, address).length)} of `;
   const tab = link({ view: view.id, item: lastItems.get(view.id) ?? "" },
     view.name, view.items && element("small", {}, " ", narrowed, count(view.items.length)));
   tab.id = `tab-${view.id}`;
