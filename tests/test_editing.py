@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pycldf
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lingpy_cogtran
 from lingpy_cogtran.cognates import Query, Word
@@ -400,3 +402,31 @@ def test_three_rounds_with_no_option_repeated(tmp_path, name):
         changes = {row["COGID"]: row["BEFORE"] for row in read_tsv(output / "changes.tsv")}
         assert changes == {id: old for id, old in before.items() if old != table[id]["SEGMENTS"]}
         assert "z" in changes.values() and f"in the input: {len(changes)} " in str(result)
+
+
+CELLS = st.tuples(
+    st.sampled_from(["A", "B", "ProtoC"]),
+    st.sampled_from(["sun", "-ing", ""]),
+    st.sampled_from(["p a", "f á/a + t i", "m.b a", "k ? u", "", "h u, g u", "m a ⁵ k u ³", "- t !d/Ø"]),
+    st.sampled_from(["1", "2", "1 2", "0", "", "-1", "x", "(2)", "1, x", "2 0"]),
+    st.sampled_from(["", "p a -", "f a - + t i"]),
+    st.sampled_from(["", "0", "1"]),
+    st.text("a \"#=,'\u0301", max_size=3),
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=25)
+@given(st.sampled_from(["COGID", "COGIDS", "Cognacy"]), st.lists(CELLS, max_size=6))
+def test_any_wordlist_reads_the_same_after_two_rounds(tmp_path_factory, column, rows):
+    def get_words(dataset):
+        return sorted(sorted((w.language, w.sounds, w.loan) for w in s.words) for s in dataset.family.sets)
+
+    header = ["DOCULECT", "CONCEPT", "TOKENS", column, "ALIGNMENT", "LOAN", "NOTE"]
+    rows = [header, ["A", "dog", "k u r i", "9", "", "", ""], *rows]
+    dataset = first = read_dataset(write_table(tmp_path_factory.mktemp("any") / "words.tsv", rows))
+    for _ in range(2):
+        folder = tmp_path_factory.mktemp("round")
+        export(folder, dataset, Results("a test", compute({s.id: "p a" for s in dataset.family.sets})))
+        cldf, dataset = (read_dataset(folder / name) for name in reversed(FORMATS))
+        assert get_words(cldf) == get_words(dataset) == get_words(first)
+        assert not cldf.original.adopted and not dataset.original.adopted

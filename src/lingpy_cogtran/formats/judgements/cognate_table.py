@@ -69,8 +69,9 @@ class CognateTable:
         links = self.groups[kind] + [link for link, kinds in self.guests if kind in kinds]
         if kind[0] == OURS:
             links = list(map(_without_prefix, links))
+        has_proposals = kind == (EXPERT, "") and any(link.proposed for link in self.groups[kind])
         coding = Coding(
-            f"the CognateTable ({name})",
+            "the CognateTable" if has_proposals else f"the CognateTable ({name})",
             automatic=_is_automatic(kind[0]),
             counts_from_zero=counts_from_zero,
             kind=kind,

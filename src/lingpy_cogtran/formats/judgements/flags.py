@@ -1,6 +1,7 @@
 """Columns that say yes or no of a row: loans, doubtful judgements, and the like."""
 
 import re
+from functools import lru_cache
 
 from lingpy_cogtran.formats.entries import NOTHING
 from lingpy_cogtran.formats.table import Table, fold
@@ -20,6 +21,7 @@ _DONOR = re.compile(r"([12]\. )?[<←]? ?[^\W\d_][^\d]*")  # `Malay`, `< Malay`,
 _HEDGE = re.compile(r"\?|\b(perhaps|maybe|possibl[ey]|unknown|unclear|uncertain|unsure|check\w*|todo|tbd)\b")
 
 
+@lru_cache(maxsize=1 << 10)
 def read_flag(cell: str) -> bool | None:
     """None if the cell says neither yes nor no."""
     text = cell.lower()

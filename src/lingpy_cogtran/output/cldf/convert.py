@@ -26,7 +26,8 @@ def convert(folder: Path, dataset: Dataset, rows: list[FormRow]) -> tuple[CldfTa
         tables.add("ParameterTable", id=id, name=name)
     rows = [row for row in rows if row.id in dataset.original.records]
     headers = _add_own_columns(tables, dataset, rows)
-    return tables, {row.id: _add_form(tables, row, headers) for row in rows}
+    has_loans = "loan" in map(fold, headers)
+    return tables, {row.id: _add_form(tables, row, headers, has_loans) for row in rows}
 
 
 def _add_own_columns(tables: CldfTables, dataset: Dataset, rows: list[FormRow]) -> dict[str, str]:
@@ -48,11 +49,10 @@ def _add_own_columns(tables: CldfTables, dataset: Dataset, rows: list[FormRow]) 
     return {name: tables.add_own_column("FormTable", name) for name in names if fold(name) not in translated}
 
 
-def _add_form(tables: CldfTables, row: FormRow, headers: dict[str, str]) -> Row:
+def _add_form(tables: CldfTables, row: FormRow, headers: dict[str, str], has_loans: bool) -> Row:
     record, sounds = row.record, row.form.sounds if row.form else ()
     tokens = tuple(spell_segments(row).split())
-    fits = not row.form or tuple(site for token in tokens for site in read_token(token)) == sounds
-    fits = fits and (not row.form or len(tokens) == len(sounds))
+    fits = not row.form or tokens == sounds or list(map(read_token, tokens)) == [(sound,) for sound in sounds]
     cells = tables.add(
         "FormTable",
         id=row.id,
@@ -62,14 +62,13 @@ def _add_form(tables: CldfTables, row: FormRow, headers: dict[str, str]) -> Row:
         segments=tokens if fits else sounds,  # slices count them, so each must be one sound
     )
     cells.update((headers[name], cell) for name, cell in record.cells.items() if name in headers)
-    if not any(fold(name) == "loan" for name in headers):
-        tables.update("FormTable", cells, Loan=record.loan)
-    unread = {
+    unread: dict[str, object] = {
         "Source_Segments": None if fits else " ".join(tokens),
         "Source_Cognacy": None if row.members or row.marked else record.judgement,
         "Source_Alignment": None if _is_kept(row) else row.get_cell("Alignment"),
     }
-    return tables.update("FormTable", cells, **{name: cell for name, cell in unread.items() if cell})
+    added = {name: cell for name, cell in unread.items() if cell}
+    return tables.update("FormTable", cells, **added, **({} if has_loans else {"Loan": record.loan}))
 
 
 def _is_kept(row: FormRow) -> bool:

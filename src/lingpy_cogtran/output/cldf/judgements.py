@@ -34,8 +34,17 @@ class Judgements:
         self.dropped: set[int] = set()  # the rows to remove, by their identity
         self.prefix = PREFIX * bool(self.listed and original.kind and original.kind[0] == OURS)
         self.spellings = {tidy(cell): cell for cell in map(self._get_set, tables.get_rows(TABLE))}
+        self.labels = self._choose_labels()
         if dataset.is_cldf and tables.get_rows(TABLE):
             self._sort_rows()
+
+    def _choose_labels(self) -> dict[str, object]:
+        """The cells that put a new row into the coding in use."""
+        method, label = (self.listed and self.dataset.original.kind) or (EXPERT, "")
+        labels = {"Cognate_Coding": label, MARK: self.copied}
+        if method not in (EXPERT, OURS):
+            labels["Cognate_Detection_Method"] = method
+        return {name: value for name, value in labels.items() if value}
 
     def _get_set(self, row: Row) -> str:
         return row.get(self.tables.get_column(TABLE, "cognatesetReference").header, "")
@@ -85,7 +94,7 @@ class Judgements:
         if (self.listed and is_settled) or (is_ours and not row.members and not row.decided):
             return
         for member in row.members:
-            cells = self._take(existing, member) or self._add(member, row, form_id)
+            cells = (existing and self._take(existing, member)) or self._add(member, row, form_id)
             self._fill(cells, member, row, is_ours)
         for cells, _ in existing:
             if self._is_marked(cells):
@@ -103,26 +112,16 @@ class Judgements:
         return existing.pop((same or places)[0])[0] if places else None
 
     def _add(self, member: Member, row: FormRow, form_id: str) -> Row:
-        cells = self.tables.add(TABLE, formReference=form_id)
+        values: dict[str, object] = {"formReference": form_id, **self.labels}
         if self.ids.column:
-            is_first = not self.dataset.is_cldf and not row.marked
-            self.tables.update(
-                TABLE, cells, id=str(len(self.tables.get_rows(TABLE))) if is_first else self.ids.make()
-            )
-        method, label = (self.listed and self.dataset.original.kind) or (EXPERT, "")
-        labels = {
-            "Cognate_Detection_Method": method * (method not in (EXPERT, OURS)),
-            "Cognate_Coding": label,
-        }
-        values: dict[str, object] = {name: text for name, text in labels.items() if text}
-        if self.copied:
-            values[MARK] = True
+            is_given = not self.dataset.is_cldf and not row.marked
+            values["id"] = str(len(self.tables.get_rows(TABLE)) + 1) if is_given else self.ids.make()
         if row.form and member.word.morpheme is not None:
             if self.dataset.is_cldf:  # its table may number the parts in any way
                 values["Computed_Morpheme"] = member.word.morpheme + 1
             else:
                 values["segmentSlice"] = get_slice(member.word, row.form.sounds)
-        return self.tables.update(TABLE, cells, **values)
+        return self.tables.add(TABLE, **values)
 
     def _fill(self, cells: Row, member: Member, row: FormRow, is_ours: bool) -> None:
         tables, word, dataset = self.tables, member.word, self.dataset
@@ -163,7 +162,8 @@ class Judgements:
 
     def _spell_set(self, cogid: str) -> str:
         id = self.prefix + cogid
-        self.sets.ensure(id, **({MARK: True} if self.copied else {}))
+        if self.sets.exists:
+            self.sets.ensure(id, **({MARK: True} if self.copied else {}))
         return self.spellings.get(id, id)
 
     def _keep_unread(self, row: FormRow, form_id: str) -> None:

@@ -77,19 +77,17 @@ class CldfTables:
         return insert_column(self.schema[component].tableSchema.columns, spec)
 
     def get(self, component: str, row: Row, name: str) -> str:
-        column = self.find_column(component, name)
-        return row.get(column.header, "").strip() if column else ""
+        column = self.find_column(component, name) if row else None
+        return row.get(column.name or column.header, "").strip() if column else ""
 
     def update(self, component: str, row: Row, **values: object) -> Row:
         """None empties a cell, and adds no column."""
         for name, value in values.items():
-            column = (
-                self.find_column(component, name)
-                if value is None
-                else self.get_column(component, name, value)
-            )
+            column = self._columns.get((component, name)) or self.find_column(component, name)
+            if column is None and value is not None:
+                column = self.get_column(component, name, value)
             if column and not column.virtual:
-                row[column.header] = _to_cell(value, column)
+                row[column.name or column.header] = value if type(value) is str else _to_cell(value, column)
         return row
 
     def add(self, component: str, **values: object) -> Row:
@@ -100,11 +98,11 @@ class CldfTables:
         for table in self.schema.tables:
             rows = self.files[table.url.string]
             columns = [column for column in table.tableSchema.columns if not column.virtual]
-            for column in columns:
-                if column.required and not all(row.get(column.header) for row in rows):
+            headers, nulls = [column.header for column in columns], [_to_cell(None, c) for c in columns]
+            for column, header in zip(columns, headers, strict=True):
+                if column.required and not all(row.get(header) for row in rows):
                     column.required = False
             table.common_props["dc:extent"] = len(rows)
-            headers, nulls = [column.header for column in columns], [_to_cell(None, c) for c in columns]
             with open(self.folder / table.url.string, "w", encoding="utf-8", newline="") as file:
                 writer = csv.writer(file, lineterminator="\n")
                 writer.writerow(headers)

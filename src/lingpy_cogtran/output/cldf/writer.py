@@ -29,11 +29,11 @@ def write_cldf(folder: Path, dataset: Dataset, results: Results, rows: list[Form
     else:
         tables, given = convert(folder, dataset, rows)
     forms, judgements = Forms(tables, dataset, results), Judgements(tables, dataset, results)
-    written = []
+    written, id_header = [], tables.get_column(FORMS, "id").header
     for row in rows:
         cells = given.get(row.id) or forms.start(row)
         forms.revise(cells, row)
-        judgements.revise(row, cells[tables.get_column(FORMS, "id").header])
+        judgements.revise(row, cells[id_header])
         if judgements.copied and row.decided and row.form:
             forms.revise_column(cells, row)
         written.append(cells)
@@ -67,8 +67,9 @@ def _mark_rows(tables: CldfTables) -> None:
     for component in (FORMS, "CognateTable"):
         column = tables.get_column(component, MARK, True)
         column.common_props["dc:description"] = "True in rows that a program made, and no linguist."
+        header = column.header
         for cells in tables.get_rows(component):
-            cells[column.header] = "true" if read_flag(cells.get(column.header, "").strip()) else "false"
+            cells[header] = "true" if read_flag(cells.get(header, "").strip()) else "false"
 
 
 def _describe(tables: CldfTables, dataset: Dataset, results: Results, coding: str | None) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lingpy_cogtran.cognates import GAP
 from lingpy_cogtran.dataset import Dataset, Form, Record
@@ -41,10 +42,13 @@ class FormRow:
     notes: list[str] = field(default_factory=list)  # to add to those that it has
 
     def get_cell(self, name: str) -> str:
-        wanted = fold(name)
-        return next(
-            (cell.strip() for column, cell in self.record.cells.items() if fold(column) == wanted), ""
-        )
+        cells = self.record.cells
+        return cells.get(_find_column(tuple(cells), name), "").strip()
+
+
+@lru_cache(maxsize=256)
+def _find_column(columns: tuple[str, ...], name: str) -> str:
+    return next((column for column in columns if fold(column) == fold(name)), "")
 
 
 def merge_rows(dataset: Dataset, results: Results) -> list[FormRow]:
@@ -89,6 +93,8 @@ def _revise(row: FormRow, form: Form, dataset: Dataset) -> None:
     if row.id in dataset.original.adopted and row.get_cell("Computed_Notes") != ADOPTED:
         row.changes |= {"Computed_Notes": ADOPTED, "Segments": row.changes.get("Segments", record.segments)}
     doubtful = any(member.word.doubtful for member in row.members)
+    if (form.loan, doubtful) == (record.loan, record.doubtful):
+        return
     for names, flag, was in ((LOAN, form.loan, record.loan), (DOUBT, doubtful, record.doubtful)):
         if flag and not was:
             row.changes[names[0]] = "1"
@@ -146,4 +152,6 @@ def _add_notes(rows: list[FormRow], dataset: Dataset) -> None:
 def spell_segments(row: FormRow) -> str:
     """The segments in the linguist's own spelling, without the gaps and brackets of an alignment."""
     tokens = row.changes.get("Segments", row.record.segments).split()
-    return " ".join(token for token in tokens if token != GAP and read_token(token))
+    if not row.form or tuple(tokens) != row.form.sounds:
+        tokens = [token for token in tokens if token != GAP and read_token(token)]
+    return " ".join(tokens)

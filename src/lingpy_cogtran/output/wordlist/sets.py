@@ -32,6 +32,7 @@ class SetColumn:
         self.was_read = fold(dataset.original.coding) == fold(self.name)
         self.known = {cognates.id for cognates in dataset.family.sets}
         self.numbers = number_sets(dataset)
+        self.has_proposals = bool(dataset.proposed) or sheet.had(f"PROPOSED_{self.name}")
         self.omitted = {omission.form_id for omission in dataset.omissions}
 
     def fill(self, line: Line, row: FormRow, slots: list[Slot]) -> list[str]:
@@ -51,7 +52,8 @@ class SetColumn:
             if unread:  # LingPy cannot align a form that has no sounds, or too few morphemes
                 numbers = numbers[:1] if row.marked else ["0"]
             self.sheet.set(line, self.name, " ".join(numbers))
-        self._add_proposals(line, row, members)
+        if self.has_proposals:
+            self._add_proposals(line, row, members)
         return ids
 
     def _is_filled_in(self, members: list[Member | None]) -> bool:

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from lingpy_cogtran.formats.table import find_free_name, fold
-from lingpy_cogtran.output.tsv import BREAKS, format_cell
+from lingpy_cogtran.output.tsv import BREAKS, as_text
 
-Line = dict[str, object]  # by column
+Line = dict[str, str]  # by column
 
 INTEGER = re.compile(r"[1-9][0-9]{0,8}")
 # Sounds may begin with a gap, and LingPy must read them as they are. Without these signs they run nothing.
 _HARMLESS = re.compile(r"[-+] [^(!=@|\[]*")
 # LingPy takes these for DOCULECT, CONCEPT and TOKENS, and opens no file that has two names for one column.
 _ALIASES = ("language", "taxon", "taxa", "gloss", "concepts", "ipatokens", "tokenized_counterpart")
+_RISKY_START = re.compile(r'\t[ =+\-@"]')
 _SOUND_COLUMNS = ("tokens", "alignment")
 
 
@@ -24,6 +25,7 @@ class Sheet:
     ) -> None:
         """`twins` are columns that say what one of ours does. If LingPy knows them, they stand for it."""
         self._names: dict[str, str] = {}  # folded -> as the header spells it
+        self._found: dict[str, str] = {}  # the same by the names asked for, since to fold each is slow
         self._saved: dict[str, str] = {}
         names = {column: renamed.get(column, column) for column in columns}
         stand_ins: dict[str, str] = {}
@@ -45,7 +47,9 @@ class Sheet:
 
     def get_name(self, name: str) -> str:
         """The column's name in the header, to which it is added if it is new."""
-        return self._names.setdefault(_get_key(name), name)
+        if name not in self._found:
+            self._found[name] = self._names.setdefault(_get_key(name), name)
+        return self._found[name]
 
     def had(self, name: str) -> bool:
         """Whether the input has this column."""
@@ -55,14 +59,14 @@ class Sheet:
         return {self._own[column]: cell for column, cell in cells.items()}
 
     def get(self, line: Line, name: str) -> str:
-        return str(line.get(self._names.get(_get_key(name), ""), "")).strip()
+        return line.get(self._found.get(name) or self._names.get(_get_key(name), ""), "").strip()
 
-    def set(self, line: Line, name: str, value: object) -> None:
-        line[self.get_name(name)] = value
+    def set(self, line: Line, name: str, cell: str) -> None:
+        line[self._found.get(name) or self.get_name(name)] = cell
 
-    def offer(self, line: Line, name: str, value: object) -> None:
+    def offer(self, line: Line, name: str, cell: str) -> None:
         """Fill a cell, unless it is the linguist's: in a column and a row of the input."""
-        line.setdefault(self.get_name(name), value)
+        line.setdefault(self._found.get(name) or self.get_name(name), cell)
 
     def save(self, line: Line, name: str) -> None:
         """Keep a cell that will be replaced, in `SOURCE_NAME` or, if that is filled, a new column."""
@@ -77,25 +81,36 @@ class Sheet:
     def write(self, path: Path, lines: Iterable[Line | str]) -> None:
         """A text among the lines is a comment. LingPy knows no quoting, and wants the IDs first."""
         header = sorted(dict.fromkeys(self._names.values()), key=lambda name: fold(name) != "id")
-        has_sounds = [fold(name) in _SOUND_COLUMNS for name in header]
+        has_sounds, empty = [fold(name) in _SOUND_COLUMNS for name in header], [""] * len(header)
         with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.write("\t".join(map(format_cell, header)) + "\n")
+            file.write("\t".join(map(as_text, header)) + "\n")
             for line in lines:
-                cells = [line] if isinstance(line, str) else map(_format, map(line.get, header), has_sounds)
-                file.write("\t".join(cells) + "\n")
+                text = (
+                    line if isinstance(line, str) else _join(list(map(line.get, header, empty)), has_sounds)
+                )
+                file.write(text + "\n")
 
 
+@cache
 def _get_key(name: str) -> str:
     return fold(name) or name
 
 
-@lru_cache(maxsize=1 << 12, typed=True)  # most columns repeat a few values
-def _format(value: object, has_sounds: bool) -> str:
-    if value is None or value == "":
-        return ""
-    if has_sounds and _HARMLESS.fullmatch(str(value)):
-        return BREAKS.sub(" ", str(value))
-    cell = format_cell(value)
+def _join(cells: list[str], has_sounds: list[bool]) -> str:
+    """Few cells need guarding, so the whole line is searched for them at once."""
+    text = "\t".join(cells)
+    if not "".join(cells).isprintable():
+        return "\t".join(map(_guard, cells, has_sounds))
+    for match in _RISKY_START.finditer(text):
+        place = text.count("\t", 0, match.end())
+        cells[place] = _guard(cells[place], has_sounds[place])
+    return "\t".join(cells)
+
+
+def _guard(cell: str, has_sounds: bool) -> str:
+    if has_sounds and _HARMLESS.fullmatch(cell):
+        return BREAKS.sub(" ", cell)
+    cell = as_text(cell)
     return '"{}"'.format(cell.replace('"', '""')) if cell.lstrip().startswith('"') else cell
 
 

@@ -16,6 +16,7 @@ from lingpy_cogtran.output.merge.alignments import respell
 from lingpy_cogtran.output.merge.members import Member, Slot, divide, find_members
 from lingpy_cogtran.output.merge.rows import FormRow, add_note, merge_rows, spell_segments
 from lingpy_cogtran.output.merge.twins import find_twins
+from lingpy_cogtran.output.tsv import format_cell
 from lingpy_cogtran.output.wordlist.sets import SetColumn
 from lingpy_cogtran.output.wordlist.sheet import Line, Sheet, number
 from lingpy_cogtran.phonology.sounds import clean_sounds
@@ -62,7 +63,7 @@ class _Wordlist:
                     sheet.save(line, "ID")
                 else:
                     sheet.set(line, "SOURCE_FORM", sheet.get(line, "SOURCE_FORM") or row.id)
-            sheet.set(line, "ID", id)
+            sheet.set(line, "ID", str(id))
             sheet.set(line, SETTINGS, self._spell_settings() if line is lines[0][1] else "")
             yield line
         yield from map(_as_comment, chain(*comments.values(), original.titles))
@@ -84,12 +85,12 @@ class _Wordlist:
             members = self.second_members.get(row.id, [])
             self.second_sets.fill(line, row, divide(sounds, members, self.second_sets.dataset.partial)[0])
         elif row.computed and self.dataset.partial and sheet.had("COGID"):
-            sheet.offer(line, "COGID", 0)
+            sheet.offer(line, "COGID", "0")
         self._fill_sets(line, row, slots)
         if row.form or row.computed:
             self._fill_alignment(line, row, slots)
         if others and not row.record.doubtful:  # the doubt is about one of its sets
-            sheet.set(line, "DOUBT", int(any(member and member.word.doubtful for _, member in slots)))
+            sheet.set(line, "DOUBT", _flag(any(member and member.word.doubtful for _, member in slots)))
         yield line
         for member in others:
             yield self._repeat(line, row, member)
@@ -113,8 +114,8 @@ class _Wordlist:
         language = self.dataset.languages.get(record.language) or Language(record.language, record.language)
         is_proto = language.proto or language.id in self.reconstructed
         if is_proto and not read_flag(sheet.get(line, "IS_PROTO")):
-            sheet.set(line, "IS_PROTO", 1)
-        sheet.offer(line, "IS_PROTO", 0)
+            sheet.set(line, "IS_PROTO", "1")
+        sheet.offer(line, "IS_PROTO", "0")
         if self.has_names:
             sheet.offer(line, "DOCULECT_NAME", language.name)
         if self.has_families:
@@ -139,15 +140,15 @@ class _Wordlist:
         sheet.offer(line, "IPA", spelling)  # LingPy looks for the one, LingRex for the other
         sheet.offer(line, "FORM", row.record.form or spelling)
         if row.form and row.form.loan and self.dataset.is_cldf and not read_loan(sheet.get(line, "LOAN")):
-            sheet.set(line, "LOAN", 1)  # the mark may have stood in another table
-        sheet.offer(line, "LOAN", int(row.form.loan if row.form else row.record.loan))
-        sheet.offer(line, "DOUBT", int(any(member.word.doubtful for member in row.members)))
-        sheet.set(line, "COMPUTED", int(row.marked))
+            sheet.set(line, "LOAN", "1")  # the mark may have stood in another table
+        sheet.offer(line, "LOAN", _flag(row.form.loan if row.form else row.record.loan))
+        sheet.offer(line, "DOUBT", _flag(any(member.word.doubtful for member in row.members)))
+        sheet.set(line, "COMPUTED", _flag(row.marked))
         if row.notes:
             sheet.set(line, "NOTE", add_note(sheet.get(line, "NOTE"), row.notes))
         if row.computed:
             prediction = row.computed.prediction
-            sheet.set(line, "PROBABILITY", prediction.probability)
+            sheet.set(line, "PROBABILITY", format_cell(prediction.probability))
             sheet.set(line, "QUINTILES", spell_quintiles(prediction))
             sheet.set(line, "FUZZY", spell_fuzzy(prediction))
 
@@ -156,10 +157,10 @@ class _Wordlist:
         ids = self.sets.fill(line, row, slots)
         sheet.offer(line, "SOURCE_SET", " ".join(ids))
         if self.dataset.proposed and not row.marked:
-            sheet.set(line, "AUTOMATIC", int(any(member.proposed == member.cogid for member in members)))
+            sheet.set(line, "AUTOMATIC", _flag(any(member.proposed == member.cogid for member in members)))
         elif row.computed or not self.sets.was_read:
-            sheet.set(line, "AUTOMATIC", int(self.dataset.automatic))
-        sheet.offer(line, "AUTOMATIC", int(self.dataset.automatic))
+            sheet.set(line, "AUTOMATIC", _flag(self.dataset.automatic))
+        sheet.offer(line, "AUTOMATIC", _flag(self.dataset.automatic))
 
     def _fill_alignment(self, line: Line, row: FormRow, slots: list[Slot]) -> None:
         """In an earlier output, a word that was corrected or moved is aligned anew."""
@@ -184,10 +185,14 @@ class _Wordlist:
         if row.form and member.word.sounds != row.form.sounds:
             self._set(copy, "TOKENS", " ".join(member.word.sounds))
         sheet.set(copy, self.sets.name, self.sets.numbers[member.cogid])
-        sheet.set(copy, "DOUBT", int(member.word.doubtful))
+        sheet.set(copy, "DOUBT", _flag(member.word.doubtful))
         sheet.set(copy, "SOURCE_SET", member.cogid)
         sheet.set(copy, "ALIGNMENT", " ".join(member.alignment))
         return copy
+
+
+def _flag(value: bool) -> str:
+    return "1" if value else "0"
 
 
 def _needs_gaps(members: list[Member]) -> bool:
