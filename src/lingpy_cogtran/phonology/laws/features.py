@@ -2,7 +2,7 @@
 
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 
 from linse.annotate import clts
@@ -22,6 +22,13 @@ NAMES = {
     "front": "front", "back": "back", "round": "round", "tense": "tense", "long": "long",
 }  # fmt: skip
 FEATURES = (*NAMES.values(), "stress", "secondary", "diphthong", "retracted")
+
+ASPECTS = 5  # of each sound, with its kind
+MANNER = 3  # its place among a consonant's aspects
+_ASPECTS = {
+    VOWEL: ["high low", "front back", "round tense", "nasal long diphthong"],
+    CONSONANT: ["labial coronal dorsal", "anterior high low", "sonorant continuant lateral", "voice nasal"],
+}
 
 # What a change of features can give: one of these letters, the most usual first, or a mark more or less.
 _LETTERS = """
@@ -71,6 +78,26 @@ def has_values(sound: str, values: Sequence[str]) -> bool:
     """Whether the sound has all of these values, such as `+voice` and `-nasal`."""
     features = get_distinctive_features(sound)
     return all((value[1:] in features) == (value[0] == "+") for value in values)
+
+
+@cache
+def get_aspects(sound: str) -> tuple[Hashable, ...]:
+    """A sound's kind, and then such aspects as its place and manner. Like sounds share most of them."""
+    kind, features = get_kind(sound), get_distinctive_features(sound)
+    if kind == TONE:
+        return (kind, kind, kind, sound, sound)
+    return (kind, *((aspect, features.intersection(aspect.split())) for aspect in _ASPECTS[kind]))
+
+
+@cache
+def get_chart_place(sound: str) -> tuple[bool, int, str]:
+    """A key that lists sounds as linguists do: p t k, m n ŋ, a e i o u."""
+    letters = "".join(
+        c for c in unicodedata.normalize("NFD", sound) if unicodedata.category(c) in ("Ll", "Lo")
+    )
+    chart = _LETTERS.split()
+    place = next((chart.index(key) for key in (letters, letters[:1]) if key in chart), len(chart))
+    return get_kind(sound) != CONSONANT, place, sound
 
 
 @cache

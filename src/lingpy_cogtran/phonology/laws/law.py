@@ -47,6 +47,19 @@ def derive(words: Sequence[Sounds], laws: Iterable[SoundLaw]) -> list[Sounds]:
     return list(map(alphabet.decode, split_words(text)))
 
 
+def trace(words: Sequence[Sounds], laws: Iterable[SoundLaw]) -> list[list[tuple[int, Sounds]]]:
+    """For each word the laws that change it, by their places in the list, with the forms that they give."""
+    alphabet = Alphabet(words)
+    forms = list(map(alphabet.encode, words))
+    steps: list[list[tuple[int, Sounds]]] = [[] for _ in words]
+    for place, law in enumerate(laws):
+        earlier, forms = forms, split_words(law.compile(alphabet).apply(join_words(forms)))
+        for its_steps, old, new in zip(steps, earlier, forms, strict=True):
+            if new != old:
+                its_steps.append((place, alphabet.decode(new)))
+    return steps
+
+
 def evolve(word: Sounds, laws: Iterable[SoundLaw]) -> Sounds:
     """One word after the laws. For many words, `derive` is much faster."""
     return derive([word], laws)[0]

@@ -1,0 +1,1 @@
+"""`cogtran.laws`: the historical phonology of a family."""
