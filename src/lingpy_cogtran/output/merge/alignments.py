@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 from lingpy_cogtran.cognates import BOUNDARY, GAP, Sounds, Word, without_gaps
 from lingpy_cogtran.output.aligned import AlignedPrediction
@@ -33,7 +34,7 @@ def find_own_width(words: list[Word]) -> int | None:
     """The length of the linguist's alignment, if there is one. Copies of the segments are none."""
     by_width = defaultdict(list)
     for word in words:
-        if word.alignment:
+        if word.alignment and word.form_id:
             by_width[len(word.alignment)].append(word.alignment)
     judged = sum(bool(word.form_id) for word in words)
     widths = [w for w, rows in by_width.items() if len(rows) == judged or any(GAP in row for row in rows)]
@@ -80,7 +81,13 @@ def _squeeze(row: Sounds, is_new: list[bool]) -> Sounds:
     for sound, new in zip(row, is_new, strict=True):
         place += not new
         sites[max(place, 0)].append(sound)
-    return tuple(site_label(without_gaps(site)) for site in sites)
+    filled = [list(without_gaps(site)) for site in sites]
+    for left, right in pairwise(filled):  # a gap beside them takes one of the two
+        if len(left) > 1 and not right:
+            right.append(left.pop())
+        elif len(right) > 1 and not left:
+            left.append(right.pop(0))
+    return tuple(site_label(tuple(site)) for site in filled)
 
 
 def respell(row: Sounds, written: str) -> str:

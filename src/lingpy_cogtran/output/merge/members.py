@@ -1,13 +1,14 @@
 """The sets that each form is in, and its rows in their alignments."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_cogtran.cognates import GAP, Sounds, Word
-from lingpy_cogtran.dataset import Dataset
+from lingpy_cogtran.cognates import GAP, Sounds, Word, without_gaps
+from lingpy_cogtran.dataset import Dataset, EarlierForm
 from lingpy_cogtran.output.computed import Results
 from lingpy_cogtran.output.merge.alignments import align_sets, find_own_width
-from lingpy_cogtran.phonology.sounds import split_morphemes
+from lingpy_cogtran.phonology.sounds import clean_alignment, split_morphemes
 
 
 class Member(NamedTuple):
@@ -54,10 +55,12 @@ def align_members(
     """The members of the sets: the given ones by form, and the computed ones by language and set."""
     sets = {cognates.id: list(cognates.members) for cognates in dataset.family.sets if cognates.members}
     concepts = {cognates.id: next(iter(cognates.concepts), "") for cognates in dataset.family.sets}
+    earlier = _find_earlier_alignments(dataset)
     for form in results.forms:
         if form.prediction.sounds:
             word = Word(form.language, form.prediction.sounds, concept=concepts.get(form.cogid, ""))
-            sets.setdefault(form.cogid, []).append(word)
+            alignment = earlier.get(EarlierForm(form.language, form.cogid, word.sounds))
+            sets.setdefault(form.cogid, []).append(replace(word, alignment=alignment) if alignment else word)
     given, computed = defaultdict(list), {}
     for cogid, alignments in align_sets(sets, results.alignments, dataset.original.adopted).items():
         width = find_own_width(sets[cogid])
@@ -70,3 +73,13 @@ def align_members(
             else:
                 computed[word.language, cogid] = member
     return given, computed
+
+
+def _find_earlier_alignments(dataset: Dataset) -> dict[EarlierForm, Sounds]:
+    """A computed form that has not changed keeps its row in the alignment."""
+    rows = {}
+    for id, form in dataset.original.computed.items():
+        row = clean_alignment(dataset.original.records[id].cells.get("ALIGNMENT", ""))
+        if without_gaps(row) == form.sounds:
+            rows[form] = row
+    return rows
