@@ -11,7 +11,7 @@ from benchmarks.suites import read_rows
 from lingpy_cogtran.formats.load import read_dataset
 
 # By family: folders of cldf/ that are marked PRETRAIN, each with the coding to read after a colon.
-# Left out are etymological dictionaries, whose concepts are glosses of sets, and lists that are half judged.
+# Left out are those with a single set for nearly every concept, and those that are only half judged.
 CORPUS = {
     "Ainu": "leeainu",
     "Arawakan": "chaconarawakan chaconbaniwa chaconnorthwestarawakan",

@@ -23,11 +23,12 @@ def cluster(scorer: Scorer, threshold: float = THRESHOLD) -> np.ndarray:
     labels = first_free + np.arange(len(judged))
     for words, pairs in scorer.lexicon.iter_concepts():
         first, second = judged[scorer.pairs.first[pairs]], judged[scorer.pairs.second[pairs]]
-        distances = 2.0 - scorer.beliefs[pairs].astype(float)  # from 1 to 2, which leaves room below
+        distances = 2.0 - scorer.beliefs[pairs].astype(float)  # from 1 to 2: a judged set, at 0, forms first
         known = (first != UNJUDGED) & (second != UNJUDGED)
         distances[known] = np.where(first == second, 0, FAR)[known]
         groups = fcluster(linkage(distances, "average"), 2 - threshold, "distance")
         labels[words] = first_free + words.start + groups - 1
+    # A group that holds judged words takes the number of their set.
     names = np.arange(labels.max() + 1)
     names[labels[judged != UNJUDGED]] = judged[judged != UNJUDGED]
     return names[labels]

@@ -6,7 +6,7 @@ from scipy.spatial.distance import squareform
 from scipy.special import expit
 
 from lingpy_cogtran.comparison.detection.counting import number_runs
-from lingpy_cogtran.comparison.detection.evidence import Correspondences
+from lingpy_cogtran.comparison.detection.evidence import Correspondences, describe_count, describe_share
 
 SHARPNESS = 4  # the power that makes a word's nearest neighbours count most
 
@@ -39,13 +39,13 @@ def describe_context(correspondences: Correspondences, words: slice, logits: np.
     features = [
         logits / 4,
         alone,
-        (by_neighbours @ neighbours.T)[upper],
-        (neighbours @ closeness @ neighbours.T)[upper],
-        (directions @ directions.T)[upper],
+        (by_neighbours @ neighbours.T)[upper],  # the two words' neighbours are cognate
+        (neighbours @ closeness @ neighbours.T)[upper],  # and are of close languages
+        (directions @ directions.T)[upper],  # the two words have the same cognates
         *(1 - cophenet(linkage(1 - alone, method)) for method in ("single", "average")),
         *both_ways(by_neighbours),
         *both_ways(by_kin),
-        *both_ways(by_kin.diagonal()),
+        *both_ways(by_kin.diagonal()),  # a word has cognates in the closest languages
         *both_ways(best_in_language[:, language_runs] - others),  # a synonym fits better
         *both_ways(others.mean(axis=1)),
         *both_ways(closeness.mean(axis=1)),
@@ -53,8 +53,8 @@ def describe_context(correspondences: Correspondences, words: slice, logits: np.
         *both_ways(others.max(axis=1)),
         *both_ways(np.log(links.sum(axis=1)) / 2),
         *both_ways(np.log(lexicon.lengths[words]) - 1.5),
-        np.log(closeness[upper] + 0.02) + 1,
-        np.log1p(correspondences.compared[language_pairs[upper]]) / 2 - 2,
+        describe_share(closeness[upper]),
+        describe_count(correspondences.compared[language_pairs[upper]]),
         same_language[upper],
         (forms[:, None] == forms)[upper],
         *(np.full(len(alone), value) for value in (alone.mean(), correspondences.mean)),

@@ -77,9 +77,9 @@ class Correspondences:
             *_describe_neighbours(sites, likeness[:, 0]),
         ]
         pair_features = [
-            np.log(self.get_closeness(language_pairs, probabilities) + 0.02) + 1,
-            np.log1p(self.compared[language_pairs]) / 2 - 2,
-            np.full(len(pairs), np.log(self.mean + 0.02) + 1),
+            describe_share(self.get_closeness(language_pairs, probabilities)),
+            describe_count(self.compared[language_pairs]),
+            describe_share(np.full(len(pairs), self.mean)),
             lexicon.languages[pairs.first] == lexicon.languages[pairs.second],
             lexicon.forms[pairs.first] == lexicon.forms[pairs.second],
         ]
@@ -92,6 +92,14 @@ class Correspondences:
             np.hstack([np.array(site_features, np.float32).T, likeness, *tokens]),
             np.hstack([np.array(pair_features, np.float32).T, *words]),
         )
+
+
+def describe_share(shares: np.ndarray) -> np.ndarray:
+    return np.log(shares + 0.02) + 1
+
+
+def describe_count(counts: np.ndarray) -> np.ndarray:
+    return np.log1p(counts) / 2 - 2
 
 
 def _combine(features: np.ndarray, first: np.ndarray, second: np.ndarray) -> list[np.ndarray]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
+from math import ceil
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -62,7 +63,7 @@ def describe_across_concepts(detection: Detection) -> tuple[list[tuple[int, int]
     if not likeness:
         return [], np.empty(0)
     # Evenly spaced, since the words are in the order of their languages.
-    witnesses = {label: group[:: -(-len(group) // WITNESSES)] for label, group in places.items()}
+    witnesses = {label: group[:: ceil(len(group) / WITNESSES)] for label, group in places.items()}
     compared = [list(product(witnesses[first], witnesses[second])) for first, second in likeness]
     logits = _score_words(detection, np.concatenate(compared))
     groups = np.split(logits, np.cumsum([len(pairs) for pairs in compared])[:-1])
