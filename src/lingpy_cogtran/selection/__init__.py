@@ -11,7 +11,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.selection.names import find_language, name_languages
 from lingpy_cogtran.selection.notes import count_shared, describe_choice, describe_reading
 from lingpy_cogtran.selection.request import Request
-from lingpy_cogtran.selection.settings import settle
+from lingpy_cogtran.selection.settings import recall_tree, settle
 from lingpy_cogtran.selection.trees import choose_tree
 from lingpy_cogtran.selection.words import handle_loans, keep_languages
 from lingpy_cogtran.tree import Tree
@@ -59,7 +59,10 @@ def select(
     request = Request(dataset, attested - excluded, wanted - excluded, excluded, proto, one_proto, notes)
     if wanted and not request.wanted:
         raise _nothing_to_compare(dataset)
+    tree = recall_tree(dataset, tree, settings) if one_proto else tree
     chosen, node = choose_tree(request, tree)
+    if wanted and request.proto_is_new:
+        settings["subgroup"] = node
 
     whole = handle_loans(keep_languages(dataset.family, chosen.subtrees), loans, notes)
     if unused := sorted(set(chosen.leaves) - set(whole.languages) - {node}):

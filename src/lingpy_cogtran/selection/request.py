@@ -30,15 +30,26 @@ class Request:
             raise InputError(f"{self.name([proto])} is the proto-language: take it out of --exclude.")
         return proto
 
-    @property
+    @cached_property
     def proto_is_new(self) -> bool:
-        return self.proto is not None and self.proto not in self.dataset.languages
+        """Whether the dataset lacks the ancestor, or has it only from work on the same subgroup."""
+        dataset = self.dataset
+        if self.proto is None or self.proto not in dataset.languages:
+            return self.proto is not None
+        if not self.wanted:
+            return False
+        if dataset.settings.get("subgroup") == self.proto:
+            return True
+        forms = {form.id for form in dataset.forms.values() if form.language == self.proto}
+        return bool(forms) and forms <= dataset.decided
 
     @cached_property
     def marked(self) -> list[str]:
         """The proto-languages that have words or, if there are none, those that have no words yet."""
         marked = sorted(id for id, language in self.dataset.languages.items() if language.proto)
-        marked = [id for id in marked if id not in self.excluded]
+        marked = [
+            id for id in marked if id not in self.excluded and not (id == self.proto and self.proto_is_new)
+        ]
         return [id for id in marked if id in self.usable] or marked
 
     @cached_property

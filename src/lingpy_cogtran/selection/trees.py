@@ -37,7 +37,7 @@ def choose_tree(request: Request, source: str | Path | Tree | None) -> tuple[Tre
         raise InputError(f"The tree has no node {node!r}: choose from {request.name(tree.nodes)}.")
     if left_out := [id for id in request.marked if id not in tree.subtrees]:
         request.notes.append(f"Proto-languages left out: {request.name(left_out)}.")
-    if node in request.dataset.languages:
+    if node in request.dataset.languages and not request.proto_is_new:
         reason = ", the one that is marked as such" if [node] == request.marked and not request.proto else ""
         request.notes.append(f"The proto-language is {request.name([node])}{reason}.")
     if outgroup := sorted(set(tree.leaves) - set(tree.subtrees[node].leaves)):
@@ -63,9 +63,9 @@ def _make_plain_tree(request: Request) -> Tree:
 
 
 def _make_subgroup(request: Request, name: str) -> Tree:
-    request.notes.append(f"The dataset has no language {name}: it is taken as the ancestor of --languages.")
+    request.notes.append(f"{name} is taken as the last common ancestor of the languages of --languages.")
     subgroup = Tree.flat(name, sorted(request.wanted))
-    rest = sorted(request.usable.difference(request.wanted, request.marked))
+    rest = sorted(request.usable.difference(request.wanted, request.marked, [name]))
     if not rest:
         return subgroup
     root = request.ancestor if request.ancestor not in request.wanted else None

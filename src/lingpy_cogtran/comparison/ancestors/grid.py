@@ -61,6 +61,7 @@ class Grid:
         self.site = np.arange(len(self.sound)) + offsets[self.word]
         self.language = np.array([index[word.language] for word in words])[self.word]
         self.weight = np.array([word.weight for word in words])[self.word]
+        self.inside = np.array([bool(word.branch) for word in words])[self.word]  # or in the outgroup
         self.filled = self.sound != GAP_ID
         # How many sounds the cell's word has before it, and after it.
         passed = np.append(0, self.filled.cumsum())
@@ -119,10 +120,19 @@ class Grid:
 
     @cached_property
     def language_weights(self) -> np.ndarray:
-        """What each language weighs in the whole lexicon. They sum to 1."""
-        return np.bincount(self.language, self.weight * self.compared[self.site]) / max(
-            self.compared.sum(), 1
-        )
+        """What each daughter weighs in the whole lexicon. They sum to 1, and the outgroup has none."""
+        weights = np.bincount(self.language, self.weight * self.inside * self.compared[self.site])
+        return weights / max(weights.sum(), 1e-9)
+
+    @cached_property
+    def unanimous(self) -> np.ndarray:
+        """For each site, the sound or gap that all the daughters have, in two branches or more. Else 0."""
+        has_branches = np.array([len({word.branch for word in words} - {""}) > 1 for words in self.sets])
+        cells = np.flatnonzero(self.inside & self.regular)
+        sounds = np.zeros(self.size, int)
+        sounds[self.site[cells]] = self.sound[cells]
+        differs = np.bincount(self.site[cells], self.sound[cells] != sounds[self.site[cells]], self.size)
+        return sounds * (differs == 0) * has_branches[self.site_sets]
 
     def get_sites(self, k: int) -> slice:
         return slice(self.first_sites[k], self.first_sites[k + 1])

@@ -6,14 +6,15 @@ from dataclasses import replace
 from lingpy_cogtran.cognates import CognateSet, Family
 from lingpy_cogtran.comparison.ancestors.regular import reconstruct_regularly
 from lingpy_cogtran.comparison.ancestors.respelling import restore_affixes, restrict
-from lingpy_cogtran.comparison.ancestors.stems import cut_word, find_stems
+from lingpy_cogtran.comparison.ancestors.stems import SHORT, cut_word, find_stems
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
 from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.predictions import Prediction
 from lingpy_cogtran.tree import Tree
 
 MOST_WITNESSES = 40  # of one set
-MANY_GIVEN = 60  # with so many given forms, the network is regular enough by itself
+SHORT_IF_GIVEN = 2  # given forms teach the network what to make of an overhang of so many sounds
+MANY_GIVEN = 40  # with so many given forms, the network is regular enough by itself
 
 
 def reconstruct_nodes(
@@ -50,11 +51,12 @@ def reconstruct_node(
         return {s.id: restrict(p, inventory) for s, p in zip(sets, predictions, strict=True)}
 
     witnesses = weigh_witnesses(sets, tree, node, MOST_WITNESSES)
+    short = SHORT_IF_GIVEN if any(node in cognates.reflexes for cognates in sets) else SHORT
     stems = [
         {word.language: slice(0, len(word.sounds)) for word in words}
         if s.query(node, aligned).aligned
         else found
-        for s, words, found in zip(sets, witnesses, find_stems(witnesses), strict=True)
+        for s, words, found in zip(sets, witnesses, find_stems(witnesses, short), strict=True)
     ]
     trimmed = [_keep_stems(cognates, node, found) for cognates, found in zip(sets, stems, strict=True)]
     method.fit(Family(tuple(trimmed), family.name, node), [node])

@@ -3,20 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from lingpy_cogtran.cognates import GAP, CognateSet, Query, Sounds
 from lingpy_cogtran.comparison.ancestors.calibration import describe_forms
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.ranking import Ranker
 from lingpy_cogtran.comparison.ancestors.system.shares import Shares
 from lingpy_cogtran.comparison.ancestors.system.steps import find_proto_sounds
-from lingpy_cogtran.comparison.ancestors.witnesses import Witness, choose_evenly
+from lingpy_cogtran.comparison.ancestors.witnesses import Witness, choose_panel
 from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.phonology.alignment import align_pairs
 from lingpy_cogtran.predictions import Candidate, Prediction, Site
-
-SHOWN = 16  # witnesses that the network sees, chosen by their weights since it counts each alike
 
 
 def reconstruct_regularly(
@@ -50,11 +46,8 @@ def reconstruct_regularly(
 
 
 def _show(grid: Grid, k: int, query: Query) -> Query:
-    words = grid.sets[k]
-    chosen = choose_evenly(np.array([word.weight for word in words]), SHOWN)
-    rows = {
-        word.language: row for word, row, shown in zip(words, grid.get_rows(k), chosen, strict=True) if shown
-    }
+    words, aligned = grid.sets[k], grid.get_rows(k)
+    rows = {words[i].language: aligned[i] for i in choose_panel(words)}
     return replace(query, words=rows, aligned=True)
 
 

@@ -5,19 +5,23 @@ beyond the core is either inherited, and lost in the others, or added. A loss is
 two. So an overhang is cut if it is long, if it is marked with `+`, or if the others seldom lose such sounds.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
-from lingpy_cogtran.cognates import BOUNDARY, Family, Sounds, Word
+from lingpy_cogtran.cognates import BOUNDARY, GAP, Family, Sounds, Word
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
+from lingpy_cogtran.phonology.alignment import align_pairs
 from lingpy_cogtran.tree import Tree
 
 MAJORITY = 0.501
 SHORT = 1  # sounds that a word may always have beyond the core
 LONG = 3  # sounds beyond the core that no regular loss explains
+LONGER = 2  # sounds more than the typical word has, for a word to be cut before the set is aligned
 REGULAR = 0.5  # how often the other witnesses must lack such sounds, for that to be a loss
 PRIOR_LOSS, PRIOR_SITES = 0.15, 3
 SHORTEST_CORE = 2
@@ -47,22 +51,64 @@ def cut_word(word: Word, stem: slice) -> Word:
     return replace(word, sounds=word.sounds[stem], alignment=None, irregular=irregular)
 
 
-def find_stems(sets: Sequence[Sequence[Witness]]) -> list[dict[str, slice]]:
-    """By language, the stretch of each witness that goes back to the ancestor. It is never empty."""
-    stems = [{word.language: slice(0, len(word.sounds)) for word in words} for words in sets]
-    compared = [k for k, words in enumerate(sets) if len(words) > 1]
-    if not compared:
+def find_stems(sets: Sequence[Sequence[Witness]], short: int = SHORT) -> list[dict[str, slice]]:
+    """By language, the stretch of each witness that goes back to the ancestor. It is never empty.
+
+    A word may always keep `short` sounds beyond the core.
+    """
+    stems = _cut_long_words(sets)
+    words = [(k, word) for k, words in enumerate(sets) if len(words) > 1 for word in words]
+    if not words:
         return stems
-    grid = Grid([[word._replace(sounds=_drop_boundaries(word.sounds)) for word in sets[k]] for k in compared])
+    grid = Grid(
+        [
+            [word._replace(sounds=_drop_boundaries(word.sounds[stems[k][word.language]])) for word in words]
+            for k, words in enumerate(sets)
+            if len(words) > 1
+        ]
+    )
     support = grid.sum_sites(grid.weight * grid.filled)
     sides = _find_sides(grid, support)
     regular = _measure_loss(grid, support, sides) >= REGULAR
-    words = [(k, word) for k in compared for word in sets[k]]
     for i in np.unique(grid.word[grid.filled & (sides[grid.site] != 0)]):
         (k, word), cells = words[i], slice(*grid.first_cells[i : i + 2])
-        sites = grid.site[cells][grid.filled[cells]]
-        stems[k][word.language] = _cut(word.sounds, sides[sites].tolist(), regular[sites].tolist())
+        sites, rough = grid.site[cells][grid.filled[cells]], stems[k][word.language]
+        stem = _cut(word.sounds[rough], sides[sites].tolist(), regular[sites].tolist(), short)
+        stems[k][word.language] = slice(rough.start + stem.start, rough.start + stem.stop)
     return stems
+
+
+def _cut_long_words(sets: Sequence[Sequence[Witness]]) -> list[dict[str, slice]]:
+    """A first cut, against one typical word. Left whole, compounds would scatter the others' sounds."""
+    stems = [{word.language: slice(0, len(word.sounds)) for word in words} for words in sets]
+    long_words = [
+        (k, word, typical)
+        for k, words in enumerate(sets)
+        if len(words) > 2 and (typical := _find_typical(words))
+        for word in words
+        if len(word.sounds) >= len(typical) + LONGER
+    ]
+    pairs = [(_drop_boundaries(word.sounds), typical) for _, word, typical in long_words]
+    for (k, word, _), columns in zip(long_words, align_pairs(pairs), strict=True):
+        matched = np.array([other != GAP for sound, other in columns if sound != GAP])
+        if matched.sum() >= SHORTEST_CORE:
+            sides = (matched[::-1].cumsum()[::-1] == 0).astype(int) - (matched.cumsum() == 0)
+            stems[k][word.language] = _cut(word.sounds, sides.tolist(), [True] * len(sides), SHORT)
+    return stems
+
+
+def _find_typical(words: Sequence[Witness]) -> Sounds:
+    """Of the words of median length, the one whose sounds are commonest in the set."""
+    bare = sorted(
+        ((_drop_boundaries(word.sounds), word.weight) for word in words), key=lambda pair: len(pair[0])
+    )
+    passed = accumulate(weight for _, weight in bare)
+    length = next(len(sounds) for (sounds, _), weight in zip(bare, passed, strict=True) if weight > MAJORITY)
+    counts = Counter(sound for sounds, _ in bare for sound in set(sounds))
+    return max(
+        (sounds for sounds, _ in bare if len(sounds) == length),
+        key=lambda sounds: sum(map(counts.__getitem__, sounds)),
+    )
 
 
 def _drop_boundaries(sounds: Sounds) -> Sounds:
@@ -94,18 +140,18 @@ def _measure_loss(grid: Grid, support: np.ndarray, sides: np.ndarray) -> np.ndar
     return grid.sum_sites(grid.weight * ~grid.filled * rates) / np.maximum(1 - support, 1e-9)
 
 
-def _cut(sounds: Sounds, sides: list[int], regular: list[bool]) -> slice:
+def _cut(sounds: Sounds, sides: list[int], regular: list[bool], short: int) -> slice:
     """`sides` and `regular` tell of the sites of the word's sounds, boundaries aside."""
     if all(sides):
         return slice(0, len(sounds))
     places = [i for i, sound in enumerate(sounds) if sound != BOUNDARY]
     first, last = sides.count(-1), len(sides) - sides.count(1) - 1
-    before = _count_kept(sounds[: places[first]][::-1], regular[:first][::-1])
-    after = _count_kept(sounds[places[last] + 1 :], regular[last + 1 :])
+    before = _count_kept(sounds[: places[first]][::-1], regular[:first][::-1], short)
+    after = _count_kept(sounds[places[last] + 1 :], regular[last + 1 :], short)
     return slice(places[first] - before, places[last] + 1 + after)
 
 
-def _count_kept(overhang: Sounds, regular: list[bool]) -> int:
+def _count_kept(overhang: Sounds, regular: list[bool], short: int) -> int:
     """How many sounds of an overhang stay. It is read outward from the core."""
     length = (*overhang, BOUNDARY).index(BOUNDARY)
-    return length if length <= SHORT or (length < LONG and all(regular[:length])) else 0
+    return length if length <= short or (length < LONG and all(regular[:length])) else 0

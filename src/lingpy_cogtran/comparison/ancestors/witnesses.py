@@ -16,12 +16,15 @@ from lingpy_cogtran.tree import Tree
 # The length of a branch to a leaf is 1. Those between nodes, and from a node to its given form, are shorter.
 INNER_BRANCH = 0.5
 GIVEN_FORM = 0.3
+PANEL = 16
+HEAVIEST = 1.6  # the seats on the panel that the heaviest witness would deserve, though it has one
 
 
 class Witness(NamedTuple):
     language: str
     sounds: Sounds
     weight: float  # those of a set sum to 1
+    branch: str  # the child of the node that it descends from; empty for the outgroup
     irregular: tuple[int, ...] = ()  # as in `Word`
 
 
@@ -38,10 +41,25 @@ def weigh_witnesses(
     if most and attested.sum(0).max(initial=0) > most:
         attested = np.array([choose_evenly(column, most) for column in weights.T]).T
         weights = _find_currents(attested, tree, node)
+    branches = {name: child.name for child in tree.subtrees[node].children for name in child.subtrees}
     return [
-        [Witness(names[i], cognates.reflexes[names[i]].sounds, column[i]) for i in np.flatnonzero(column)]
+        [
+            Witness(names[i], cognates.reflexes[names[i]].sounds, column[i], branches.get(names[i], ""))
+            for i in np.flatnonzero(column)
+        ]
         for cognates, column in zip(sets, weights.T, strict=True)
     ]
+
+
+def choose_panel(words: Sequence[Witness]) -> list[int]:
+    """The places of some witnesses that may each count alike, as they do for the network.
+
+    Where one weighs much, only a few others stand beside it. A branch does not show one word twice.
+    """
+    weights = np.array([word.weight for word in words])
+    size = min(PANEL, round(HEAVIEST / weights.max()))
+    chosen = np.flatnonzero(choose_evenly(weights, max(size, 2))).tolist()
+    return list({(words[i].branch, words[i].sounds): i for i in chosen}.values())
 
 
 def choose_evenly(weights: np.ndarray, most: int) -> np.ndarray:

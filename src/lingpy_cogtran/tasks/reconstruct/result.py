@@ -1,11 +1,13 @@
 """What `reconstruct` gives back, and how it is printed and written."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from lingpy_cogtran.cognates import BOUNDARY
 from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
 from lingpy_cogtran.formats.newick import spell_newick
 from lingpy_cogtran.output.aligned import AlignedPrediction, lay_out
@@ -16,6 +18,7 @@ from lingpy_cogtran.output.report.content import Report, ReportEntry
 from lingpy_cogtran.output.report.correspondence_table import CorrespondenceTable, count_correspondences
 from lingpy_cogtran.output.terminal import format_table
 from lingpy_cogtran.predictions import Prediction
+from lingpy_cogtran.selection.settings import GIVEN
 from lingpy_cogtran.selection.words import keep_languages
 from lingpy_cogtran.tasks.guess import Guess, percent, spell
 from lingpy_cogtran.tasks.reconstruct import tables
@@ -40,6 +43,7 @@ class Reconstruction(Result):
     lessons: list[Lesson]  # the sets whose reconstruction by hand would teach most
     nodes: dict[str, dict[str, Prediction]]  # node -> set -> reconstruction; `proto` is first
     reach: Reach
+    inventory: Collection[str] | None  # the sounds that the linguist allowed
 
     @cached_property
     def counted(self) -> list[Guess]:
@@ -76,7 +80,15 @@ class Reconstruction(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return [ZERO_SHOT] * self.zero_shot + self.job.get_warnings()
+        return [ZERO_SHOT] * self.zero_shot + self._describe_inventory() + self.job.get_warnings()
+
+    def _describe_inventory(self) -> list[str]:
+        if not self.inventory:
+            return []
+        given = {sound for guess in self.guesses for word in guess.given for sound in word.sounds}
+        lacking = sorted(given.difference(self.inventory, [BOUNDARY]))
+        text = f"Only these sounds were allowed (--inventory): {spell(tuple(self.inventory))}."
+        return [text + (f" The given forms also have {spell(tuple(lacking))}." if lacking else "")]
 
     @property
     def summary(self) -> list[str]:
@@ -186,13 +198,17 @@ class Reconstruction(Result):
         tables.write_nodes(folder, self.node_forms, self.reach)
         tables.write_inventory(folder, table, job.selection.daughters)
         (folder / tables.TREE).write_text(spell_newick(tree) + "\n", encoding="utf-8")
+        settings = job.selection.settings | ({"all_sets": True} if self.reach.all_sets else {})
+        if self.inventory:
+            settings |= {"inventory": list(self.inventory), "inventory_of": self.proto}
+        is_known = len(tree.nodes) > 1 or settings.get("tree_choice") == GIVEN
         results = Results(
             job.provenance,
             self.node_forms,
             {guess.cogid: self.alignments[guess.cogid] for guess in self.counted},
             self.warnings,
-            job.selection.settings | ({"all_sets": True} if self.reach.all_sets else {}),
-            tree if len(tree.nodes) > 1 else None,
+            settings,
+            tree if is_known else None,
         )
         export(folder, job.dataset, results)
         self.write_report(folder, **self._describe(table))

@@ -46,6 +46,8 @@ def compute(
 ) -> Reconstruction:
     """Without `every_node`, only the node that the job aims at is reconstructed."""
     selection, all_sets = job.selection, all_sets or bool(job.dataset.settings.get("all_sets"))
+    if selection.node == job.dataset.settings.get("inventory_of"):
+        inventory = inventory or job.dataset.settings.get("inventory")
     predictions = _reconstruct(job, job.method, selection.node, inventory)
     guesses = [Guess(cognates, predictions[id]) for id, cognates in job.sets.items() if id in predictions]
     if not guesses:
@@ -60,7 +62,7 @@ def compute(
                 bar.update()
     reach = Reach(selection, all_sets)
     lessons = choose_lessons([guess for guess in guesses if reach.counts(guess.cogid)], FEW)
-    return Reconstruction(job, measure(guesses), selection.node, guesses, lessons, nodes, reach)
+    return Reconstruction(job, measure(guesses), selection.node, guesses, lessons, nodes, reach, inventory)
 
 
 def _reconstruct(

@@ -18,7 +18,8 @@ FREQUENCY = 1.0  # and of how common a proto-sound is
 POWER = 0.5  # witnesses count as the root of their number, since sisters share changes
 UNLISTED = 0.01  # the chance of a sound that the network did not think of
 PSEUDO_COUNTS = 8.0  # spread over the reflexes that are like the proto-sound
-GIVEN = 3.0  # a site of a given form counts as so many others
+PER_GIVEN_SITE = 0.02  # what the network's weight gains, as it learns from the given forms too
+GIVEN = 10.0  # a site of a given form counts as so many others
 
 
 def pool_equal_sites(grid: Grid, opinions: Shares) -> Shares:
@@ -41,7 +42,7 @@ def make_regular(grid: Grid, opinions: Shares, given: Mapping[int, Sounds]) -> S
         [[measure_likeness(label, sound) for label in opinions.labels] for sound in sounds], np.float32
     )
     expected = PSEUDO_COUNTS * (likeness / likeness.sum(0))[reflexes.sound]
-    prior = NETWORK * np.log(opinions.table + UNLISTED)
+    prior = (NETWORK + PER_GIVEN_SITE * len(given)) * np.log(opinions.table + UNLISTED)
     shares = opinions.table.copy()
     sites, places = list(given), [opinions.labels.index(label) for label in given.values()]
     for _ in range(ROUNDS):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from lingpy_cogtran.cognates import Sounds
+from lingpy_cogtran.cognates import Sounds, without_gaps
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.system.contrasts import add_contrasts
 from lingpy_cogtran.comparison.ancestors.system.lost_sounds import add_lost_sounds
@@ -22,6 +22,8 @@ def find_proto_sounds(
 ) -> Shares:
     """`given` has the labels of the sites that belong to given forms."""
     opinions = opinions.rename(list(map(hide_tone, opinions.labels)))
+    if not given:
+        _heed_the_daughters(grid, opinions)
     if inventory:
         opinions = opinions.restrict([*inventory, *(TONE if any(map(is_tone, inventory)) else ())])
     opinions = pool_equal_sites(grid, opinions)
@@ -38,6 +40,15 @@ def find_proto_sounds(
     _add_doubt(shares, opinions)
     name_tones(grid, shares, given, inventory)
     return shares
+
+
+def _heed_the_daughters(grid: Grid, opinions: Shares) -> None:
+    """The network takes an outgroup for more daughters. But it has no say where the daughters agree."""
+    agreed = grid.unanimous * (grid.sum_sites(~grid.inside) > 0)
+    for sound in np.unique(agreed[agreed > 0]):
+        place = opinions.find(hide_tone(without_gaps([grid.sound_table.sounds[sound]])))
+        opinions.table[agreed == sound] = 0
+        opinions.table[agreed == sound, place] = 1
 
 
 def _add_doubt(shares: Shares, opinions: Shares) -> None:

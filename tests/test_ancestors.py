@@ -1,0 +1,179 @@
+"""The comparative method with few proto-forms or none, on made-up families whose history is known."""
+
+import random
+import re
+
+import pytest
+
+from lingpy_cogtran.cognates import CognateSet, Family, without_gaps
+from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node, reconstruct_nodes
+from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
+from lingpy_cogtran.comparison.ancestors.witnesses import weigh_witnesses
+from lingpy_cogtran.formats.newick import parse_newick
+from lingpy_cogtran.methods.base import create_method
+from lingpy_cogtran.options import Options
+from lingpy_cogtran.tree import Tree
+
+
+@pytest.fixture(scope="module")
+def method():
+    return create_method(Options(effort="fast"))
+
+
+def draw_words(count=80, consonants="ptkmnslr", tones=""):
+    rng = random.Random(1)
+
+    def draw_syllable():
+        return rng.choice(consonants) + rng.choice("aiuo")
+
+    return [draw_syllable() + (rng.choice(tones) if tones else draw_syllable()) for _ in range(count)]
+
+
+def descend(words, laws):
+    """A family with one letter a sound. `laws` has each daughter's substitutions, in their order."""
+    sets = []
+    for number, word in enumerate(words):
+        reflexes = dict.fromkeys(laws, word)
+        for language, substitutions in laws.items():
+            for pattern, result in substitutions:
+                reflexes[language] = re.sub(pattern, result, reflexes[language])
+        sets.append(CognateSet.from_sounds(str(number), reflexes))
+    return Family(tuple(sets))
+
+
+def reconstruct(family, method, **options):
+    daughters = [language for language in family.languages if language != "P"]
+    return reconstruct_node(family, Tree.flat("P", daughters), "P", method, **options)
+
+
+def match_sounds(words, predictions):
+    """The reconstructed sounds of each true one. The forms must have the true lengths."""
+    found = {}
+    for cogid, prediction in predictions.items():
+        for true, ours in zip(words[int(cogid)], prediction.sounds, strict=True):
+            found.setdefault(true, set()).add(ours)
+    return found
+
+
+def is_one_to_one(found):
+    return all(len(ours) == 1 for ours in found.values()) and len(set.union(*found.values())) == len(found)
+
+
+def test_a_correspondence_gives_one_sound_whichever_daughters_show_it(method):
+    words, rng = draw_words(consonants="ptkmnsl"), random.Random(0)
+    family = descend(words, {name: [("l", "r")] * (name in "ABC") for name in "ABCDEF"})
+    patchy = Family(tuple(s.without(rng.sample("ABCDEF", 3)) for s in family.sets))
+    assert is_one_to_one(match_sounds(words, reconstruct(patchy, method)))
+
+
+def test_a_contrast_that_one_daughter_keeps_is_reconstructed(method):
+    words = draw_words()
+    family = descend(words, {"A": [], **{name: [("r", "l")] for name in "BCDE"}})
+    assert is_one_to_one(match_sounds(words, reconstruct(family, method)))
+
+
+def test_a_contrast_with_no_symbol_of_its_own_gets_an_index(method):
+    words = draw_words(120, "ptkmnsc")
+    family = descend(words, {"A": [("c", "s")], "B": [("c", "s")], **{name: [("c", "t")] for name in "CDE"}})
+    found = match_sounds(words, reconstruct(family, method))
+    assert is_one_to_one(found) and found["t"] == {"t"} and found["s"] == {"s"}
+
+
+@pytest.mark.parametrize("innovators", ["B", "BCDE"])
+def test_a_conditioned_split_is_one_sound(method, innovators):
+    words = draw_words(140, "ptkmns")
+    family = descend(words, {name: [("k(?=i)", "ʧ")] * (name in innovators) for name in "ABCDE"})
+    assert match_sounds(words, reconstruct(family, method))["k"] == {"k"}
+
+
+def test_a_sound_that_most_daughters_lost_is_reconstructed_but_an_inserted_one_is_not(method):
+    words = draw_words(200, [*"ptkmnsʔ", "", ""])
+    lost = reconstruct(descend(words, {"A": [], **{name: [("ʔ", "")] for name in "BCDE"}}), method)
+    bare = [word.replace("ʔ", "") for word in words]
+    inserted = descend(bare, {"A": [("(?<=[aiuo])(?=[aiuo])", "ʔ")], **dict.fromkeys("BCDE", ())})
+    assert all("".join(prediction.sounds) == words[int(id)] for id, prediction in lost.items())
+    assert not any("ʔ" in p.sounds for p in reconstruct(inserted, method).values())
+
+
+def test_tones_come_out_as_categories_though_the_initial_has_split_them(method):
+    words = draw_words(150, "ptkbdg", tones="ABC")
+
+    def tones(high, low):
+        by_voice = [(f"(?<=[bdg].){old}", new) for old, new in zip("ABC", low, strict=True)]
+        return by_voice + list(zip("ABC", high, strict=True))
+
+    devoicing = list(zip("bdg", "ptk", strict=True))
+    laws = {
+        "L": tones("⁵³¹", "⁵³¹"),
+        "M": tones("⁵⁴³", "²¹⁶") + devoicing,
+        "N": tones("¹¹⁵", "²²⁴"),
+        "O": tones("³⁵⁵", "³⁵⁵") + devoicing,
+    }
+    found = match_sounds(words, reconstruct(descend(words, laws), method))
+    assert sorted(tone for name in "ABC" for tone in found[name]) == sorted("¹²³")
+
+
+def test_ten_given_forms_teach_their_notation(method):
+    words = draw_words(100, "ptkmnsR")
+    family = descend(words, {"P": [], **{name: [("R", "r")] for name in "AB"}, "C": [("R", "l")]})
+    predictions = reconstruct(family.hide("P", [str(number) for number in range(10, 100)]), method)
+    assert sum("R" in word for word in words[:10]) in (1, 2, 3)
+    assert all("".join(predictions[str(number)].sounds) == words[number] for number in range(10, 100))
+
+
+def test_alternatives_are_ranked_and_the_sites_spell_the_best(method):
+    words = draw_words(30)
+    family = descend(words, {"A": [("p", "f"), ("^(k.)", r"\1+\1")], "B": [("s", "h"), ("a$", "")]})
+    predictions = reconstruct(family, method)
+    assert any(len(prediction.candidates) > 1 for prediction in predictions.values())
+    for cognates in family.sets:
+        prediction = predictions[cognates.id]
+        odds = [candidate.probability for candidate in prediction.candidates]
+        assert odds == sorted(odds, reverse=True) and 0 < sum(odds) <= 1 + 1e-9
+        assert sum((site.sounds for site in prediction.sites), ()) == prediction.sounds
+        for language, word in cognates.reflexes.items():
+            assert without_gaps(site.pattern[language] for site in prediction.sites) == word.sounds
+
+
+@pytest.mark.parametrize("given", [0, 70])
+def test_only_the_sounds_of_an_inventory_are_used(method, given):
+    words = draw_words(consonants="ptkmnl")
+    family = descend(words, {"P": [], "A": [], "B": [], "C": []}).hide("P", list(map(str, range(given, 80))))
+    predictions = reconstruct(family, method, inventory=list("ptkmnraiuo"))
+    assert all("".join(p.sounds) == words[int(id)].replace("l", "r") for id, p in predictions.items())
+    assert not any("l" in c.sounds for p in predictions.values() for c in p.candidates)
+
+
+@pytest.mark.parametrize("given", [0, 70])
+def test_affixes_compounds_and_reduplication_stay_out(method, given):
+    words = draw_words()
+    laws = {"P": [], "A": [("^", "ʔe")], "B": [("$", "+lele")], "C": [("(.+)", r"\1\1")], "D": [], "E": []}
+    family = descend(words, laws).hide("P", list(map(str, range(given, 80))))
+    assert all("".join(p.sounds) == words[int(id)] for id, p in reconstruct(family, method).items())
+
+
+def test_a_regular_ending_is_kept_where_an_affix_is_cut():
+    words = [word + "ns"[number % 2] for number, word in enumerate(draw_words())]
+    laws = {"A": [], "B": [(".$", "")], "C": [(".$", "")], "D": [(".$", ""), ("^(?=p)", "wehe")]}
+    for word, cognates in zip(words, trim_affixes(descend(words, laws)).sets, strict=True):
+        assert ["".join(cognates.reflexes[name].sounds) for name in "AD"] == [word, word[:-1]]
+
+
+def test_twenty_dialects_do_not_outvote_one_outlier(method):
+    dialects = [f"D{number}" for number in range(20)]
+    tree = Tree("P", (Tree.flat("Core", dialects), Tree("Outlier")))
+    words = draw_words(60)
+    family = descend(words, {"Outlier": [], **{name: [("p", "f"), ("r", "l")] for name in dialects}})
+    assert weigh_witnesses(family.sets[:1], tree, "P")[0][-1].weight > 0.3
+    forms = reconstruct_nodes(family, tree, method)
+    root, core = match_sounds(words, forms["P"]), match_sounds(words, forms["Core"])
+    assert is_one_to_one(root) and root["p"] == {"p"}
+    assert core["p"] == {"f"} and core["r"] == core["l"] == {"l"}
+
+
+def test_an_outgroup_or_a_given_form_above_decides_between_two_daughters(method):
+    words = draw_words(40, "ptkmnl")
+    for witness, sound in [("C", "l"), ("C", "r"), ("P", "l"), ("P", "r")]:
+        family = descend(words, {"A": [], "B": [("l", "r")], witness: [("l", sound)]})
+        tree = parse_newick("((A,B)N,C)P;", "the tree")
+        assert match_sounds(words, reconstruct_node(family, tree, "N", method))["l"] == {sound}
