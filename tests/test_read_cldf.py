@@ -137,6 +137,13 @@ def test_numbers_that_restart_for_each_concept(read):
     assert spell(read(forms=forms, cognates=WHOLE)) == WORDS
 
 
+def test_numbers_that_restart_make_no_loans(read):
+    forms = with_column("Cognacy", 1, 1, 1, 1).replace("moon", "un-") + "\n c1|C||s i|1"
+    dataset = read(forms=forms)
+    assert spell(dataset) == {"sun-1": WORDS["1"], "un_-1": WORDS["2"]} and list(reasons(dataset)) == ["c1"]
+    assert not any(form.loan for form in dataset.forms.values())
+
+
 def test_a_set_may_span_concepts(read):
     expected = {"1": "A: p a + t i, B: h u + f a", "2": "A: k u, B: s i"}
     assert spell(read(forms=with_column("Cognacy", 1, 2, 2, 1))) == expected

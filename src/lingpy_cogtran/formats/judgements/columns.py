@@ -175,7 +175,13 @@ def _separate_concepts(coding: Coding, entries: dict[str, Entry], sounds: dict[s
 
     if any(map(restarts, members.values())):
         judgements = [j for j in coding.judgements if j.cogid != "0"]
-        names = [f"{entries[j.form_id].concept}-{j.cogid}" for j in judgements]
+        unplaced = {j.form_id for j in judgements if not entries[j.form_id].concept}
+        coding.omissions += [
+            Omission(id, "it has no concept, and its cognate ID needs one") for id in unplaced
+        ]
+        judgements = [j for j in judgements if j.form_id not in unplaced]
+        # After a prefix such as `un-`, a second hyphen would make the number negative.
+        names = [f"{re.sub('-$', '_', entries[j.form_id].concept)}-{j.cogid}" for j in judgements]
         spelled_out = set(names)  # a cell may name another concept's set in full
         coding.judgements = [
             j if j.cogid in spelled_out else j._replace(cogid=name)

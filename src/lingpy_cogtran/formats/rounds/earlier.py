@@ -50,9 +50,9 @@ def mark_origins(table: Table, entries: list[Entry], cognates: Table | None = No
     spellings = zip(*map(table.get, SPELLINGS), other_segments, strict=True)
     columns = (table.get("Computed_Segments"), table.get("Computed_Distribution", "Fuzzy"))
     adopted, linked = _read_links(cognates)
-    alignments = (
-        cell or linked.get(e.id, "") for e, cell in zip(entries, table.get("Alignment"), strict=True)
-    )
+    alignments = table.get("Alignment")
+    if linked and not table.find("Computed_Segments"):
+        alignments = [linked.get(entry.id, "") for entry in entries]
     all_traces = map(_Traces, *columns, alignments, spellings)
     rows = zip(
         entries, marks, all_traces, table.get("Computed_Witnesses"), table.get("Computed_Notes"), strict=True
