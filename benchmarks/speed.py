@@ -1,8 +1,8 @@
-"""Time the engine beside LingRex's SVM, and at growing sizes. All figures are ratios within one run."""
+"""Time the engine beside LingRex's SVM, and at growing sizes. Times are the processor's."""
 
 import gc
+import os
 import random
-import resource
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -10,20 +10,23 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
-from time import perf_counter
+from tempfile import TemporaryDirectory
+from time import process_time
 
-from joblib.externals.loky import ProcessPoolExecutor
 from sklearn.svm import SVC
 
 from benchmarks.suites import SUITES, list_jobs
-from lingpy_cogtran import Family, Options, TransformerReconstructor, create_method
+from lingpy_cogtran import Options, TransformerReconstructor
 from lingpy_cogtran.evaluation.trials import Trial, run_trial
 from lingpy_cogtran.output.terminal import format_table
+from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.quiet import silenced
 from lingpy_cogtran.simulation.families import PROTO, draw_lexicon, simulate_family
 
 with silenced():
     from lingrex.reconstruct import PatternReconstructor, eval_by_dist, transform_alignment
+
+DATASETS = ("chaconarawakan", "blustaustronesian", "grollemundbantu")
 
 
 def run_script(trial: Trial, create: Callable) -> list[float]:
@@ -33,16 +36,16 @@ def run_script(trial: Trial, create: Callable) -> list[float]:
         rows += [[w.language, cognates.id, "", list(w.sounds), number] for w in cognates.words]
     sets = [([list(word) for word in q.query.words.values()], list(q.query.words)) for q in trial.questions]
     gc.collect()  # what the last script left
-    start = perf_counter()
+    start = process_time()
     with silenced():
         model = create(dict(enumerate(rows)), trial.targets[0], ref="cogid", fuzzy=False)
         model.fit(SVC(kernel="linear"), True, partial(transform_alignment, position=True, prosody=True))
-        fitted = perf_counter()
+        fitted = process_time()
         words = [model.predict(*pair) for pair in sets]
-    done = perf_counter()
+    done = process_time()
     if isinstance(model, TransformerReconstructor):
         model.predict_batch(sets, top=5)
-    batch = perf_counter() - done
+    batch = process_time() - done
     distance = eval_by_dist([(word, list(q.gold)) for word, q in zip(words, trial.questions, strict=True)])
     return [done - start, (done - fitted) / len(sets), batch / len(sets), distance]
 
@@ -82,15 +85,33 @@ def paper(data: Path) -> str:
     )
 
 
-def reconstruct_simulated(sets: int, languages: int) -> tuple[float, float]:
-    """Seconds to fit at `fast` and to reconstruct every set, and the peak memory in GiB."""
+def run_command(*arguments: object) -> tuple[float, float]:
+    """The processor's seconds and the peak GiB of a whole command at `fast`, with its imports and output."""
+    with TemporaryDirectory() as folder:
+        call = [
+            sys.executable,
+            "-m",
+            "cldfbench",
+            *map(str, arguments),
+            "--effort",
+            "fast",
+            "--output",
+            folder,
+        ]
+        process = subprocess.Popen(call, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, call)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+
+
+def write_simulated(path: Path, sets: int, languages: int) -> None:
+    """A wordlist with the proto-form of every other set."""
     rng = random.Random(1)
     family = simulate_family(draw_lexicon(25_000, rng)[:sets], languages, rng)
-    family = Family(tuple(s for s in family.sets if len(s.words) > 1))
-    method, start = create_method(Options(effort="fast")), perf_counter()
-    method.fit(family, [PROTO]).predict([cognates.query(PROTO) for cognates in family.sets])
-    unit = 2**30 if sys.platform == "darwin" else 2**20
-    return perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+    family = family.hide(PROTO, {s.id for s in family.sets[::2]})
+    rows = ([w.language, s.id, " ".join(w.sounds), int(s.id) + 1] for s in family.sets for w in s.words)
+    write_tsv(path, ["DOCULECT", "CONCEPT", "TOKENS", "COGID"], rows)
 
 
 def scale(_: Path) -> str:
@@ -98,13 +119,23 @@ def scale(_: Path) -> str:
     for sizes in ([(2_500, 8), (25_000, 8)], [(1_000, 40), (1_000, 400)]):
         runs = []
         for size in sizes:
-            with ProcessPoolExecutor(1) as fresh:  # a process each, for its peak memory
-                runs.append(fresh.submit(reconstruct_simulated, *size).result())
+            with TemporaryDirectory() as folder:
+                write_simulated(path := Path(folder, "wordlist.tsv"), *size)
+                runs.append(run_command("cogtran.reconstruct", path))
         for (sets, languages), (seconds, peak) in zip(sizes, runs, strict=True):
             rows.append(
                 [f"{sets:,}", languages, f"{seconds:.1f}", f"{seconds / runs[0][0]:.1f}", f"{peak:.2f}"]
             )
     return format_table(["Sets", "Languages", "Seconds", "Ratio", "Peak GiB"], rows)
+
+
+def commands(data: Path) -> str:
+    calls = ["reconstruct", "check", "predict --limit 500"]
+    rows = []
+    for name in DATASETS:
+        runs = [run_command(*f"cogtran.{call}".split(), data.parent / "cldf" / name) for call in calls]
+        rows.append([name, *(f"{seconds:.0f} s, {peak:.2f}" for seconds, peak in runs)])
+    return format_table(["Dataset", *(f"`{call}`" for call in calls)], rows)
 
 
 def start_up(_: Path) -> str:
@@ -122,8 +153,8 @@ list(iter_modules({plugin.module})); print((time.perf_counter() - middle) / (mid
 
 
 if __name__ == "__main__":
-    # `scale` is first, since a child process inherits its parent's peak memory.
-    parts = {"scale": scale, "compare": compare, "paper": paper, "start-up": start_up}
+    # The commands are first, since a child process inherits its parent's peak memory.
+    parts = {"scale": scale, "commands": commands, "compare": compare, "paper": paper, "start-up": start_up}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     parser.add_argument("--data", type=Path, default=Path("../shared/benchmarks"))

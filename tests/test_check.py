@@ -34,6 +34,15 @@ def test_planted_errors_come_first(tmp_path, capsys):
     assert "cannot be checked: 1." in capsys.readouterr().out
 
 
+def test_a_suspect_word_is_given_the_law_that_it_breaks(tmp_path):
+    rows = make_rows(60)
+    cogid = next(cogid for cogid, language in rows if language == "South" and "v" in TRUTH[cogid, language])
+    rows[cogid, "South"]["TOKENS"] = TRUTH[cogid, "South"].replace("v", "w")
+    guesses = lingpy_cogtran.check(write_rows(tmp_path / "in.tsv", rows), effort="fast").guesses
+    (suspect,) = (guess for guess in guesses if (guess.cogid, guess.language) == (cogid, "South"))
+    assert suspect.law.startswith("w > v")
+
+
 def test_a_method_without_likelihoods_scores_by_distance(tmp_path):
     rows = make_rows(25, ["South", "West", "North"])
     rows["1", "West"]["TOKENS"] = "w o ŋ"

@@ -20,6 +20,7 @@ _MODULES = {
     "check": "tasks.check.task",
     "create_method": "methods.base",
     "find_cognates": "tasks.cognates.task",
+    "find_laws": "tasks.laws.task",
     "predict": "tasks.predict.task",
     "reconstruct": "tasks.reconstruct.task",
 }

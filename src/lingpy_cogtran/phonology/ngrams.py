@@ -19,6 +19,7 @@ class Phonotactics:
         self.order = order
         self.ngrams: dict[Sounds, int] = {}
         self.histories: dict[Sounds, int] = {}
+        self._estimates: dict[Sounds, tuple[float, float]] = {}  # those made with no word left out
         for longest, count in Counter(chain.from_iterable(map(self._list_ngrams, words))).items():
             for start in range(order):
                 ngram, history = longest[start:], longest[start:-1]
@@ -34,7 +35,9 @@ class Phonotactics:
         """For each sound and the end of each word, its log probability: alone, and in its context."""
         own = Phonotactics([left_out], self.order) if left_out else None
         ngrams = list(map(self._list_ngrams, words))
-        estimates = {ngram: self._estimate(ngram, own) for ngram in set().union(*ngrams)}
+        estimates = {} if own else self._estimates
+        for ngram in set().union(*ngrams).difference(estimates):
+            estimates[ngram] = self._estimate(ngram, own)
         return [list(map(estimates.__getitem__, row)) for row in ngrams]
 
     def score(self, words: Iterable[Sounds], left_out: Sounds = ()) -> list[float]:

@@ -12,7 +12,7 @@ from lingpy_cogtran.tasks.job import SHOWN
 from lingpy_cogtran.tasks.result import PREVIEW, Result
 
 TABLE = "irregular.tsv"
-HEADER = "COGID LANGUAGE CONCEPT FORM_ID SEGMENTS EXPECTED BREAKS SCORE PROBABILITY WITNESSES LOAN NOTES"
+HEADER = "COGID LANGUAGE CONCEPT FORM_ID SEGMENTS EXPECTED BREAKS SCORE PROBABILITY WITNESSES LOAN NOTES LAW"
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class CheckedWord(Guess):
     word: Word
     score: float  # the higher, the more suspect
     breaks: str  # the sounds that differ from the expected word's
+    law: str = ""  # the sound law that it breaks, where proto-forms are given
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,8 +84,10 @@ class Audit(Result):
             guess.witnesses,
             "loan" * guess.word.loan,
             "; ".join(self.job.get_marks(guess)),
+            guess.law,
         ]
 
 
 def _get_facts(guess: CheckedWord) -> list[tuple[str, str]]:
-    return [(name, text) for name, text in [("Breaks", guess.breaks), ("Form", guess.word.form_id)] if text]
+    facts = [("Breaks", guess.breaks), ("Sound law", guess.law), ("Form", guess.word.form_id)]
+    return [(name, text) for name, text in facts if text]

@@ -1,10 +1,12 @@
 """Find the words that do not fit their cognate sets."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lingpy_cogtran.cognates import Word, natural_key
+from lingpy_cogtran.comparison.laws.breaches import find_broken_laws
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.phonology.alignment import align_pairs
 from lingpy_cogtran.phonology.ngrams import Phonotactics
@@ -40,11 +42,18 @@ def check(dataset: Source, output: str | Path | None = None, **settings: Any) ->
         checked.sort(
             key=lambda c: (-c.score, natural_key(c.cogid), c.language, c.word.sounds, c.word.form_id)
         )
+        checked[:SHOWN] = _name_laws(job, checked[:SHOWN])
         accuracy = measure({(c.cogid, c.language): c for c in checked}.values())
         result = Audit(job, accuracy, checked, sum(map(len, words.values())) - total)
         if folder:
             result.write(folder)
     return result
+
+
+def _name_laws(job: Job, checked: list[CheckedWord]) -> list[CheckedWord]:
+    suspects = [(c.cogid, c.word) for c in checked if c.breaks]
+    laws = find_broken_laws(job.family, job.selection.proto, suspects)
+    return [replace(c, law=laws.get((c.cogid, c.word), "")) for c in checked]
 
 
 def _check_language(
