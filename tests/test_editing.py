@@ -228,6 +228,15 @@ def test_settings_nodes_and_the_tree_are_kept(source, write, name):
     assert get_proto_forms(folder / name, "Inner") == [("2", "p u n")]
 
 
+def test_a_tree_with_spaces_in_its_names_is_valid_cldf(tmp_path, write):
+    tree = parse_newick("(('Far North',South)'Proto (Inner)',West)Ur;", "the test")
+    path = write_table(tmp_path / "words.tsv", WORDS.replace("North", "Far North"))
+    folder = write(write(path, tree=tree) / "cldf", tree=tree)
+    dataset = read_dataset(folder / "cldf")
+    assert validate(folder) and dataset.tree == tree
+    assert list(dataset.languages) == ["Far North", "South", "Ur", "West"]
+
+
 def test_damaged_settings_are_refused(tmp_path, write):
     path = write(write_table(tmp_path / "words.tsv", WORDS)) / "wordlist.tsv"
     edit(path, 0, COGTRAN_SETTINGS='{"exclude": 3}')

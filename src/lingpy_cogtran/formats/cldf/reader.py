@@ -34,7 +34,7 @@ def read_cldf(
     languages = _read_languages(source, entries)
     check_spellings(forms, forms.get("Language_ID"), listed=languages)
     concepts = source.get("ParameterTable", "ID")
-    tree, notes = read_tree(source.schema)
+    tree, notes = read_tree(source.schema, source.get("LanguageTable"))
     notes += describe_flags(forms, *LOAN, *DOUBT, "Computed")
     notes += describe_flags(cognates, *DOUBT) if cognates else []
     folder = source.folder.resolve()

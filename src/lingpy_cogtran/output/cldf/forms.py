@@ -1,11 +1,13 @@
 """Bring the FormTable into line with the forms, and add the languages and concepts that it needs."""
 
+import re
 from collections.abc import Iterable
 
 from lingpy_cogtran.cognates import BOUNDARY
 from lingpy_cogtran.dataset import Dataset
+from lingpy_cogtran.formats.cldf.trees import SAME_AS
 from lingpy_cogtran.formats.judgements.flags import DOUBT, LOAN
-from lingpy_cogtran.formats.table import fold
+from lingpy_cogtran.formats.table import find_free_name, fold
 from lingpy_cogtran.output.cldf.ids import Ids
 from lingpy_cogtran.output.cldf.judgements import MARK
 from lingpy_cogtran.output.cldf.tables import CldfTables, Row
@@ -14,6 +16,7 @@ from lingpy_cogtran.output.merge.members import divide, find_members
 from lingpy_cogtran.output.merge.rows import FormRow, add_note
 
 FORMS = "FormTable"
+_QUOTED = re.compile(r"[\s'(),:;\[\]]+")  # what Newick allows only in quotation marks
 PROPERTIES = {"Form": "form", "Segments": "segments", "Value": "value"}
 IF_PRESENT = ("Value", "IPA", "Note")  # the columns that are not added for a change
 
@@ -32,6 +35,19 @@ class Forms:
             marks = {"Is_Proto": language.proto} if language else {MARK: True}
             self.languages.ensure(id, name=language.name if language else id, **marks)
         return self.languages.spell(id)
+
+    def add_label(self, id: str) -> str:
+        """A language's label in a tree. `cldf validate` wants an ID, and fails on one in quotation marks."""
+        self.add_language(id)
+        if not self.languages.column or not _QUOTED.search(id):
+            return id
+
+        def is_taken(label: str) -> bool:
+            row = self.languages.rows.get(label)
+            return row is not None and self.tables.get("LanguageTable", row, SAME_AS) != id
+
+        label = find_free_name(_QUOTED.sub("_", id), is_taken)
+        return self.languages.ensure(label, name=id, **{MARK: True, SAME_AS: id})
 
     def start(self, row: FormRow) -> Row:
         concept = row.record.concept

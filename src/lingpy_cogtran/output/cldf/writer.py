@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.formats.cldf.reader import GENERATOR
-from lingpy_cogtran.formats.cldf.trees import OUR_TREE
+from lingpy_cogtran.formats.cldf.trees import OUR_TREE, relabel
 from lingpy_cogtran.formats.judgements.flags import read_flag
 from lingpy_cogtran.formats.newick import spell_newick
 from lingpy_cogtran.output.cldf.convert import convert
@@ -55,8 +55,7 @@ def _add_tree(tables: CldfTables, tree: Tree, forms: Forms) -> None:
             tables.add_table(component)
         rows = tables.get_rows(component)
         rows[:] = [cells for cells in rows if tables.get(component, cells, "id") != OUR_TREE]
-    for subtree in tree.walk():
-        forms.add_language(subtree.name)
+    tree = relabel(tree, {subtree.name: forms.add_label(subtree.name) for subtree in tree.walk()})
     (tables.folder / f"{OUR_TREE}.nwk").write_text(spell_newick(tree) + "\n", encoding="utf-8")
     tables.add("MediaTable", id=OUR_TREE, mediaType="text/x-nh", downloadUrl=f"{OUR_TREE}.nwk")
     description = "The tree whose nodes the computed forms belong to."
