@@ -12,6 +12,7 @@ from benchmarks.ancestors.families import GROUPS
 from benchmarks.ancestors.scores import score_node
 from lingpy_cogtran.cli_util import command
 from lingpy_cogtran.evaluation.metrics import mean_scores
+from lingpy_cogtran.evaluation.reliability import calibration_error, get_reliability
 from lingpy_cogtran.methods.base import Method, create_method
 from lingpy_cogtran.options import Options
 
@@ -21,15 +22,21 @@ SHARED = Path(__file__).resolve().parents[3] / "shared"
 def print_scores(group: str, method: Method, args: Namespace) -> None:
     """A row for each family, with the mean over its nodes. A family that is alone has a row for each node."""
     cases = list(GROUPS[group](args.data))
-    rows = {}
+    rows, answers = {}, []
     for case in cases:
-        nodes = {node: score_node(case, node, method, args.given) for node in case.nodes}
+        nodes = {}
+        for node in case.nodes:
+            nodes[node], more = score_node(case, node, method, args.given)
+            answers += more
         rows |= {case.name: mean_scores(nodes.values())} if len(cases) > 1 else nodes
     rows["Mean"] = mean_scores(rows.values())
     print(f"| {group.title()} | {' | '.join(rows['Mean'])} |\n|{' --- |' * (1 + len(rows['Mean']))}")
     for name, scores in rows.items():
         print(f"| {name} | {' | '.join(f'{score:.2f}' for score in scores.values())} |")
-    print(flush=True)
+    print(
+        f"\nECE over all {len(answers):,} forms: {calibration_error(get_reliability(answers)):.3f}\n",
+        flush=True,
+    )
 
 
 def print_speed(args: Namespace) -> None:

@@ -6,25 +6,28 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.ancestors.families import Case, drop_boundaries
+from benchmarks.ancestors.families import OLD_LANGUAGES, Case, drop_boundaries
 from lingpy_cogtran.comparison.ancestors import ranking
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node
 from lingpy_cogtran.methods.base import Method
 
-GIVEN = (0, 10, 30)
+FORMS = 300  # that a family counts as, whatever its size
+GIVEN = (0, 15)
 # The say of each family. The weights know the pretrained ones, and simulated ones are tidier than real ones.
-SAYS = {"development": 1.0, "pretrained": 0.3, "simulated": 0.05}
+SAYS = {"development": 1.0, "pretrained": 0.7, "simulated": 0.03}
+STAND_IN = 0.3  # an old language is spelled more narrowly than a proto-language
 
 
 def fit_weights(groups: Mapping[str, Sequence[Case]], method: Method) -> tuple[float, ...]:
     traits, outcomes, says = [], [], []
     for group, cases in groups.items():
         for case in cases:
+            say = SAYS[group] * (STAND_IN if case.name in OLD_LANGUAGES else 1)
             for given in GIVEN:
                 rows, exact = _collect(case, method, given)
                 traits += rows
                 outcomes += exact
-                says += [SAYS[group] * (1 if given else 2) * 300 / len(rows)] * len(rows)
+                says += [say * (FORMS / 2 if given else FORMS) / len(rows)] * len(rows)
     model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(traits, outcomes, sample_weight=says)
     return tuple(model.coef_[0].round(2).tolist())
 

@@ -22,7 +22,8 @@ from lingpy_cogtran.selection.words import keep_languages
 Guesses = Mapping[str, Candidate]  # by set
 
 
-def score_node(case: Case, node: str, method: Method, given: int) -> dict[str, float]:
+def score_node(case: Case, node: str, method: Method, given: int) -> tuple[dict[str, float], list[Answer]]:
+    """The scores, and the regular reconstructions."""
     family, answers = case.hide(node, given)
     regular = reconstruct_node(family, case.tree, node, method, brief=True)
     below = keep_languages(family, {node, *case.tree.subtrees[node].leaves})
@@ -41,7 +42,7 @@ def score_node(case: Case, node: str, method: Method, given: int) -> dict[str, f
         "ED, renamed": measure_renamed(ours),
         "Exact": fmean(answer.exact for answer in ours),
         "ECE": calibration_error(get_reliability(ours)) or 0,
-    }
+    }, ours
 
 
 def vote(family: Family) -> Guesses:

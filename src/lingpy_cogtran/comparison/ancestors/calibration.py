@@ -12,7 +12,7 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (1.1, 3.52, -0.11, -3.47, 0.82, -3.13, 0.98, 0.1)
+WEIGHTS = (1.5, 3.0, -0.4, -3.0, 0.0, -2.8, 0.7)
 
 
 def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.ndarray:
@@ -27,10 +27,8 @@ def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.nd
     is_made_up = np.array(
         [any((is_tone(s) or s[-1] in INDICES) and s not in used for s in label) for label in shares.labels]
     )
-    is_new = np.array([not used.issuperset(label) for label in shares.labels])
     changed = 1 - grid.votes[np.arange(grid.size), ids[best]]  # the share of the witnesses that differ
     divergence = changed[grid.compared].mean() if grid.compared.any() else 0.0
-    known = np.log1p(len(given)) / 3
     sets = np.ones(len(grid.sets))
     return np.column_stack(
         [
@@ -40,8 +38,7 @@ def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.nd
             sets * divergence,
             1 / np.array(list(map(len, grid.sets))),
             sum_sets(is_made_up[best]) > 0,
-            sets * known,
-            (sum_sets(is_new[best]) > 0) * known,
+            sets * np.log1p(len(given)) / 3,
         ]
     )
 
