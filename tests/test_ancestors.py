@@ -72,6 +72,12 @@ def test_a_contrast_that_one_daughter_keeps_is_reconstructed(method):
     assert is_one_to_one(match_sounds(words, reconstruct(family, method)))
 
 
+def test_a_rare_sound_that_half_the_daughters_show_is_not_lost_in_a_common_one(method):
+    words = draw_words(120, "ptttkmn") + ["θaki", "muθo", "θinu", "paθi"]
+    laws = {name: [("θ", reflex)] for name, reflex in zip("ABCDEFGHIJ", "θθθθtttddd", strict=True)}
+    assert match_sounds(words, reconstruct(descend(words, laws), method))["θ"] == {"θ"}
+
+
 def test_a_contrast_with_no_symbol_of_its_own_gets_an_index(method):
     words = draw_words(120, "ptkmnsc")
     family = descend(words, {"A": [("c", "s")], "B": [("c", "s")], **{name: [("c", "t")] for name in "CDE"}})

@@ -14,7 +14,7 @@ from lingpy_cogtran.tree import Tree
 
 MOST_WITNESSES = 40  # of one set
 SHORT_IF_GIVEN = 2  # given forms teach the network what to make of an overhang of so many sounds
-MANY_GIVEN = 40  # with so many given forms, the network is regular enough by itself
+MANY_GIVEN = 25  # with so many given forms, the network is regular enough by itself
 
 
 def reconstruct_nodes(

@@ -14,6 +14,8 @@ from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.phonology.alignment import align_pairs
 from lingpy_cogtran.predictions import Candidate, Prediction, Site
 
+FEW_UNSHOWN, UNSHOWN = 3, 0.04  # the number and the share of such sounds that is often
+
 
 def reconstruct_regularly(
     sets: Sequence[CognateSet],
@@ -23,19 +25,27 @@ def reconstruct_regularly(
     inventory: Collection[str] | None,
     brief: bool,
 ) -> dict[str, Prediction]:
-    """The predictions for the sets that have no given form. The method has been fitted on the sets."""
+    """The predictions for the sets that have no given form. The method has been fitted on the sets.
+
+    There are none if the given forms often have sounds that no daughter shows, such as lost endings. The
+    network learns those, but no correspondence does.
+    """
     queries = [cognates.query(node, method.options.aligned) for cognates in sets]
     own = {k: [q.words[w.language] for w in witnesses[k]] for k, q in enumerate(queries) if q.aligned}
     grid = Grid(witnesses, own)
+    given = {k: s.reflexes[node].sounds for k, s in enumerate(sets) if node in s.reflexes}
+    labels = _label_sites(grid, given)
+    sounds = sum(map(len, given.values()))
+    if sounds - sum(map(len, labels.values())) >= max(FEW_UNSHOWN, UNSHOWN * sounds):
+        return {}
     asked = [k for k, cognates in enumerate(sets) if node not in cognates.reflexes]
     answers = method.predict([_show(grid, k, queries[k]) for k in asked], top=1, explain=True)
 
     distributions: list[Sequence[Candidate]] = [()] * grid.size
     for k, answer in zip(asked, answers, strict=True):
         distributions[grid.get_sites(k)] = [site.distribution for site in answer.sites]
-    given = {k: s.reflexes[node].sounds for k, s in enumerate(sets) if node in s.reflexes}
     opinions = Shares.from_distributions(grid, distributions)
-    shares = find_proto_sounds(grid, opinions, _label_sites(grid, given), inventory)
+    shares = find_proto_sounds(grid, opinions, labels, inventory)
     ranker = Ranker(grid, shares, describe_forms(grid, shares, list(given.values())))
 
     predictions = {}

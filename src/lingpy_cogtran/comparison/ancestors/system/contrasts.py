@@ -24,14 +24,22 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 class Standard(NamedTuple):
     """What a daughter's two reflexes of one proto-sound must be like, to show a contrast."""
 
-    rarer: float  # the least share of the rarer one
+    sites: int  # the least number of the rarer one
+    rarer: float  # its least share
     both: float  # the least share of the two together
     conditioning: float  # the most that the environment may explain
+    daughters: int  # that show the contrast, at least
+    weight: float  # of those daughters
 
 
-SHARED, ALONE = Standard(0.12, 0.9, 0.2), Standard(0.2, 0.95, 0.1)
-FEW_SITES = 5
-WEIGHT = 0.11  # the least weight of the daughters that show a contrast
+FEW_SITES, WEIGHT, BROAD = 5, 0.11, 0.3
+# The more daughters show a contrast, the less clean it need be in each.
+STANDARDS = [
+    Standard(FEW_SITES, 0.2, 0.95, 0.1, 1, WEIGHT),
+    Standard(FEW_SITES, 0.12, 0.9, 0.2, 2, WEIGHT),
+    Standard(3, 0.03, 0.6, 0.5, 4, BROAD),
+]
+RIVALS = 3  # of a daughter's commonest reflex, that are tried
 AGREES = 0.4  # how well another daughter's reflexes must predict the two classes, to share the contrast
 COMPARED = 3  # sites of each class that it must have for that
 STRAY = 0.02  # the chance of a reflex that a class was never seen with
@@ -52,7 +60,7 @@ def add_contrasts(
     environments = describe_environments(grid, labels, best)
     sizes = Counter(labels[i] for i in best[grid.compared])
     # A gap at the edge of a word is more often a shorter stem than a reflex.
-    usable = grid.regular & (grid.filled | ((grid.before > 0) & (grid.after > 0)))
+    usable = grid.inside & grid.regular & (grid.filled | ((grid.before > 0) & (grid.after > 0)))
     for label, _ in sizes.most_common():
         if len(label) != 1 or label == (BOUNDARY,) or is_tone(label[0]):
             continue
@@ -64,7 +72,8 @@ def add_contrasts(
         name = _choose_name(found, label[0], sizes, inventory)
         if name and not is_refuted(moved, given):
             shares.move(found.sites, found.chances, label, name)
-            sizes[name] += len(moved)
+            # What many daughters show alike is one sound, even if it lay hidden under two labels.
+            sizes[name] += len(moved) * (found.weight < BROAD)
 
 
 def is_refuted(sites: np.ndarray, given: Mapping[int, Sounds]) -> bool:
@@ -74,35 +83,35 @@ def is_refuted(sites: np.ndarray, given: Mapping[int, Sounds]) -> bool:
 
 def _find_splits(grid: Grid, cells: np.ndarray, sound: str, environments: np.ndarray) -> Iterator[Contrast]:
     """The daughters' unconditioned splits of one proto-sound. `cells` are its reflexes."""
-    by_language = [cells[grid.language[cells] == language] for language in range(len(grid.languages))]
-    for own in by_language:
+    by_language = {i: cells[grid.language[cells] == i] for i in np.unique(grid.language[cells]).tolist()}
+    for own in by_language.values():
         own = own[grid.compared[grid.site[own]]]
-        common = Counter(grid.sound[own].tolist()).most_common(2)
-        if len(common) < 2:
-            continue
-        (first, firsts), (second, seconds) = common
-        rarer, both = seconds / len(own), (firsts + seconds) / len(own)
-        if seconds < FEW_SITES or rarer < SHARED.rarer or both < SHARED.both:
-            continue
-        deviates = grid.sound[own] == (first if grid.sound_table.sounds[second] == sound else second)
-        around = [*environments[:, grid.site[own]], *(side[own] for side in grid.neighbours)]
-        conditioning = measure_conditioning(deviates, around)
-        if conditioning >= SHARED.conditioning:
-            continue
-        contrast = _follow(grid, by_language, grid.site[own], deviates)
-        is_clean = rarer >= ALONE.rarer and both >= ALONE.both and conditioning < ALONE.conditioning
-        if contrast.weight >= WEIGHT and (len(contrast.reflexes) > 1 or is_clean):
-            yield contrast
+        common = Counter(grid.sound[own].tolist()).most_common(1 + RIVALS)
+        for second, seconds in common[1:]:
+            first, firsts = common[0]
+            rarer, both = seconds / len(own), (firsts + seconds) / len(own)
+            met = [s for s in STANDARDS if seconds >= s.sites and rarer >= s.rarer and both >= s.both]
+            if not met:
+                continue
+            deviates = grid.sound[own] == (first if grid.sound_table.sounds[second] == sound else second)
+            around = [*environments[:, grid.site[own]], *(side[own] for side in grid.neighbours)]
+            conditioning = measure_conditioning(deviates, around)
+            if met := [standard for standard in met if conditioning < standard.conditioning]:
+                contrast = _follow(grid, by_language, grid.site[own], deviates)
+                if any(len(contrast.reflexes) >= s.daughters and contrast.weight >= s.weight for s in met):
+                    yield contrast
 
 
-def _follow(grid: Grid, by_language: list[np.ndarray], sites: np.ndarray, deviates: np.ndarray) -> Contrast:
+def _follow(
+    grid: Grid, by_language: dict[int, np.ndarray], sites: np.ndarray, deviates: np.ndarray
+) -> Contrast:
     """Extend one daughter's split to all the proto-sound's sites, through the daughters that share it."""
     is_known, is_second = np.zeros((2, grid.size), bool)
     is_known[sites], is_second[sites] = True, deviates
     # Where none of them has a word, the commoner class is the better guess.
     log_odds = np.full(grid.size, np.log(deviates.sum() / (~deviates).sum()))
     reflexes, weight, size = [], 0.0, len(grid.sound_table.sounds)
-    for language in np.argsort(-grid.language_weights, kind="stable"):
+    for language in sorted(by_language, key=lambda i: -grid.language_weights[i]):
         cells = by_language[language]
         known = cells[is_known[grid.site[cells]]]
         sounds, second = grid.sound[known], is_second[grid.site[known]]
@@ -114,7 +123,7 @@ def _follow(grid: Grid, by_language: list[np.ndarray], sites: np.ndarray, deviat
         log_odds[grid.site[cells]] += np.log((if_second + STRAY) / (if_first + STRAY))[grid.sound[cells]]
         reflexes.append(grid.sound_table.sounds[if_second.argmax()])
         weight += grid.language_weights[language]
-    everywhere = np.unique(grid.site[np.concatenate(by_language)])
+    everywhere = np.unique(grid.site[np.concatenate(list(by_language.values()))])
     return Contrast(everywhere, np.exp(-np.logaddexp(0, -log_odds[everywhere])), reflexes, weight)
 
 
@@ -123,8 +132,9 @@ def _choose_name(
 ) -> Sounds | None:
     """The commonest reflex that is hardly in use as a proto-sound, or else the old name with an index."""
     reflexes = [reflex for reflex, _ in Counter(contrast.reflexes).most_common()]
+    few = max(FEW_SITES, contrast.chances.sum() / 2)
     for name in [*reflexes, *(sound + index for index in INDICES)]:
-        is_free = name not in (sound, GAP, BOUNDARY) and 2 * sizes[name,] < contrast.chances.sum()
+        is_free = name not in (sound, GAP, BOUNDARY) and sizes[name,] < few
         if is_free and (not inventory or name in inventory):
             return (name,)
     return None
