@@ -9,7 +9,7 @@ from lingpy_cogtran.methods.cogtran.decoding.calibration import calibrate
 from lingpy_cogtran.methods.cogtran.decoding.paths import add_wildcard, score_words
 from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking
-from lingpy_cogtran.methods.cogtran.decoding.site_odds import get_odds, list_likely, split_slots
+from lingpy_cogtran.methods.cogtran.decoding.site_odds import get_odds, list_likely, spell, split_slots
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import UNSEEN, Correspondences
 from lingpy_cogtran.predictions import Candidate, Prediction, Site
 
@@ -24,9 +24,8 @@ def build_prediction(
     witnesses = len(ranking.witnesses.languages)
     chances = calibrate(ranking.probabilities[order[:top]], witnesses, ranking.known_words, tuned).tolist()
     candidates = tuple(Candidate(words[i], chance) for i, chance in zip(order, chances, strict=False))
-    paths = [
-        (ranking.paths[words[i]].tolist(), ranking.probabilities[i]) for i in order[: None if patterns else 1]
-    ]
+    spelled = order if patterns else order[:1]  # only the odds need the other words
+    paths = [(ranking.paths[words[i]].tolist(), ranking.probabilities.item(i)) for i in spelled]
     sites = tuple(_iter_sites(ranking, paths, known, patterns))
     return Prediction(ranking.query, candidates, sites, _score_hypotheses(ranking))
 
@@ -56,10 +55,10 @@ def _iter_sites(
             yield Site(pattern, ())
             continue
         span = next(spans)
-        fillings = [(tuple([names[i] for i in path[span] if i]), chance) for path, chance in paths]
-        sounds = fillings[0][0]
+        sounds = spell(paths[0][0][span], names)
         if patterns is None:
             yield Site(pattern, sounds)
         else:
+            ranked = [(path[span], probability) for path, probability in paths]
             evidence = patterns.find_evidence(pattern, sounds, known.table.find_set(query.cogid))
-            yield Site(pattern, sounds, get_odds(fillings, likely[span], names), evidence)
+            yield Site(pattern, sounds, get_odds(ranked, likely[span], names), evidence)

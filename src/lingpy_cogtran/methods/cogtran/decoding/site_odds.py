@@ -1,5 +1,7 @@
 """Site by site: what else a prediction might have."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from lingpy_cogtran.cognates import Sounds
@@ -44,21 +46,28 @@ def _list_fillings(slots: list[list[tuple[int, float]]], names: Sounds) -> dict[
     return totals
 
 
+def spell(path: list[int], names: Sounds) -> Sounds:
+    return tuple([names[i] for i in path if i != BLANK])
+
+
 def get_odds(
-    ranked: list[tuple[Sounds, float]], slots: list[list[tuple[int, float]]], names: Sounds
+    ranked: list[tuple[list[int], float]], slots: list[list[tuple[int, float]]], names: Sounds
 ) -> tuple[Candidate, ...]:
     """The odds of a site's fillings, each as likely as the best whole word that has it.
 
-    `ranked` has the filling and the probability of each ranked word, the best first. A filling that none of
-    them has keeps the network's odds against the best, but stays below the last word.
+    `ranked` has each word's path through the site and its probability, the best first. A filling that none
+    of them has keeps the network's odds against the best, but stays below the last word.
     """
-    by_network = _list_fillings(slots, names)
-    (chosen, best), (_, last) = ranked[0], ranked[-1]
+    (best_path, best), (_, last) = ranked[0], ranked[-1]
+    chosen, by_network = spell(best_path, names), _list_fillings(slots, names)
+    odds = {chosen: best}
+    for path, probability in ranked:
+        if path != best_path:
+            odds.setdefault(spell(path, names), probability)
     scale = best / by_network.get(chosen, NEGLIGIBLE)
-    odds = dict(reversed(ranked))
-    odds |= {filling: min(p * scale, last) for filling, p in by_network.items() if filling not in odds}
+    for filling, probability in by_network.items():
+        odds.setdefault(filling, min(probability * scale, last))
     scale = min(sum(by_network.values()) or 1, 1) / (sum(odds.values()) or 1)
-    others = sorted(
-        (f for f in odds if f != chosen and odds[f] * scale >= NEGLIGIBLE), key=lambda f: -odds[f]
-    )
-    return tuple(Candidate(filling, float(odds[filling] * scale)) for filling in [chosen, *others])
+    first, *others = sorted(odds.items(), key=itemgetter(1), reverse=True)
+    shown = [first, *(item for item in others if item[1] * scale >= NEGLIGIBLE)]
+    return tuple([Candidate(filling, share * scale) for filling, share in shown])
