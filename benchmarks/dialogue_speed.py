@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from threading import Thread
@@ -53,11 +54,12 @@ def timed(times: dict[str, list[tuple[float, float]]], name: str) -> Iterator[No
 
 def measure(bench: Workbench, tab: Tab, rounds: int) -> dict[str, list[tuple[float, float]]]:
     times: dict[str, list[tuple[float, float]]] = {}
+    largest = iter(sorted(bench.edition.result.guesses, key=lambda guess: -guess.witnesses))
     for _ in range(rounds):
-        first, second, third = (lesson.guess for lesson in bench.edition.result.lessons[:3])
+        first, second, third = islice(largest, 3)
         with timed(times, "The family, after a proto-form"):
             with timed(times, "The open set, after a proto-form"):
-                tab.decide(action="proto-form", set=first.cogid, value=" ".join(first.sounds))
+                tab.decide(action="proto-form", set=first.cogid, value=" ".join(first.sounds) + " a")
             tab.catch_up()
         for guess, when in (
             (second, "after a corrected word"),
