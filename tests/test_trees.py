@@ -169,5 +169,7 @@ def test_an_inventory_is_a_list_or_a_file(tmp_path):
     (plain := tmp_path / "sounds.txt").write_text("p, é\n", encoding="utf-8")
     for source in (table, [str(plain)], "p é", ["p", "é"]):
         assert read_inventory(source) == ["p", "é"]
+    with pytest.raises(InputError, match="'Total' in the inventory is no sound"):
+        read_inventory("p t Total")
     with pytest.raises(InputError, match="There is no file"):
         read_inventory(["missing.tsv"])

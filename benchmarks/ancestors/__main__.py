@@ -22,7 +22,8 @@ SHARED = Path(__file__).resolve().parents[3] / "shared"
 def print_scores(group: str, method: Method, args: Namespace) -> None:
     """A row for each family, with the mean over its nodes. A family that is alone has a row for each node."""
     cases = list(GROUPS[group](args.data))
-    rows, answers = {}, []
+    rows: dict[str, dict[str, float]] = {}
+    answers = []
     for case in cases:
         nodes = {}
         for node in case.nodes:

@@ -12,6 +12,7 @@ from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.formats.text import read_text
 
 HEADERS = {"sound", "sounds", "phoneme", "phonemes", "segment", "segments", "ipa"}
+NO_SOUND = re.compile(r"[A-Za-z]{5}|:[0-9]|[`<\x00-\x1f]")  # a word, a count, or markup
 FILE_NAME = re.compile(r".*\.[a-z]{3,4}|.*[/\\].*[/\\].+", re.IGNORECASE)
 
 
@@ -25,6 +26,8 @@ def read_inventory(source: str | Path | Collection[str]) -> list[str]:
     text = unicodedata.normalize("NFC", " ".join(map(str, items)))
     sounds = [sound.strip("*/") for sound in re.split(r"[\s,;]+", text)]
     sounds = [sound for sound in dict.fromkeys(sounds) if sound not in ("", GAP, BOUNDARY)]
+    if odd := next(filter(NO_SOUND.search, sounds), None):
+        raise InputError(f"{odd!r} in the inventory is no sound: list sounds alone, or in a column SOUND.")
     if len(sounds) < 2:
         raise InputError("The inventory needs two sounds or more, with spaces between them: p t k a i u.")
     return sounds

@@ -64,7 +64,7 @@ def _show(grid: Grid, k: int, query: Query) -> Query:
 def _label_sites(grid: Grid, forms: dict[int, Sounds]) -> dict[int, Sounds]:
     """What the given forms have at the sites of their sets. A sound that no daughter shows has no site."""
     columns = [grid.sound_table.decode(grid.commonest[grid.get_sites(k)]) for k in forms]
-    labels = {}
+    labels: dict[int, Sounds] = {}
     for k, pairs in zip(forms, align_pairs(list(zip(columns, forms.values(), strict=True))), strict=True):
         sounds = (sound for column, sound in pairs if column != GAP)
         labels.update(

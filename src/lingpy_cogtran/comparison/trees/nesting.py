@@ -42,8 +42,8 @@ def nest(family: Family, ancestors: Sequence[str], daughters: Sequence[str]) -> 
         parents[child] = parent
         order.append(child)
 
-    children = {i: [Tree(daughters[k]) for k in np.flatnonzero(nearest == i)] for i in order}
-    tops = []
+    children = {i: [Tree(daughters[k]) for k in np.flatnonzero(nearest == i).tolist()] for i in order}
+    tops: list[Tree] = []
     for i in reversed(order):
         if children[i]:
             node = Tree(names[i], tuple(children[i]))

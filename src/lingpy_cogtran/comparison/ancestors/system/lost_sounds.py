@@ -38,7 +38,7 @@ def add_lost_sounds(
         (insides >= FEW_SITES) & (singles >= OWN_SOUND * (reflexes.at_sites.T @ grid.compared))
     ):
         is_consonant = sound_class(grid.sound_table.sounds[reflexes.sound[reflex]]) not in PASSED_OVER
-        if is_consonant and not _is_inserted(grid, reflex, is_spare):
+        if is_consonant and not _is_inserted(grid, int(reflex), is_spare):
             holders.setdefault(reflexes.sound[reflex], []).append(reflexes.language[reflex])
 
     for sound, languages in holders.items():
