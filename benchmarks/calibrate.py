@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.development import give_forms, iter_ancestors, list_proto_forms
 from benchmarks.suites import SUITES, list_jobs
 from lingpy_cogtran.evaluation.trials import Question, Trial, iter_parallel, run_trial
-from lingpy_cogtran.methods.cogtran.decoding import ranking
+from lingpy_cogtran.methods.cogtran.decoding import prediction
 from lingpy_cogtran.methods.cogtran.decoding.calibration import describe
 from lingpy_cogtran.options import Options
 
@@ -49,7 +49,7 @@ def collect(trial: Trial, options: Options) -> list[tuple[tuple[float, ...], boo
         seen[float(ranked[0])] = describe(float(ranked[0]), *circumstances)
         return ranked
 
-    with patch.object(ranking, "calibrate", record):
+    with patch.object(prediction, "calibrate", record):
         outcome = run_trial(replace(trial, questions=questions), options)
     return [(seen[answer.probability], answer.exact) for answer in outcome.answers]
 

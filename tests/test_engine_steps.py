@@ -79,6 +79,19 @@ def test_the_regression_lets_like_precedents_share_one_vote():
     assert weights[:9].sum() == pytest.approx(weights[9].item(), rel=0.05)
 
 
+def test_the_answer_is_the_revised_one(monkeypatch):
+    def score():
+        queries = [
+            replace(q, hypotheses=(s.reflexes[PROTO].sounds,)) for q, s in zip(QUERIES, TEST, strict=True)
+        ]
+        return sum(prediction.log_likelihoods[0] for prediction in method.predict(queries))
+
+    method = fit(replace(TRAINING, sets=TRAINING.sets[:45]))
+    revised = score()
+    monkeypatch.setattr(method.pretrained.network, "revision", None)
+    assert revised > score()
+
+
 def test_of_two_equally_likely_words_the_one_that_sounds_like_the_target_wins():
     family = make_family(*[("ta", "ta"), ("si", "si")] * 20)
     chances = rank_slots(family, {"t": 0.5, "s": 0.5}, {"i": 1})

@@ -101,7 +101,7 @@ class Revision(nn.Module):
     def forward(self, draft: Draft) -> Tensor:
         """The corrected log probabilities: B x (C S) x V."""
         (B, C, R, _), H, precedents = draft.cells.shape, self.heads, draft.precedents
-        with torch.autocast(draft.slots.device.type, enabled=False):
+        with _in_full_precision(draft.slots):
             sides = expect_sides(draft)
         first = draft.slots.view(B, C, SLOTS, -1)
         sounds = self.narrow(draft.outputs)
@@ -117,7 +117,7 @@ class Revision(nn.Module):
         by_cell, scale = by_cell.transpose(2, 3).flatten(3), precedents.scale
         scores = torch.cat([by_cell[:, :, :H] * scale, by_side[:, :, :H]], 3) @ matches.mT
         attention = F.pad(scores.masked_fill(precedents.missing, IMPOSSIBLE), (1, 0)).softmax(-1)[..., 1:]
-        with torch.autocast(draft.slots.device.type, enabled=False):
+        with _in_full_precision(draft.slots):
             rows = (draft.present * scale).expand(-1, -1, -1, MATCHES).reshape(B, C, 1, -1)
             weights = torch.cat([F.softplus(by_cell[:, :, H:]) * rows, F.softplus(by_side[:, :, H:])], 3)
             views = torch.cat([attention, regress(matches, weights, F.softplus(settings).unsqueeze(2))], 2)
@@ -131,6 +131,11 @@ class Revision(nn.Module):
         logits = logits + (gates @ as_votes(shares)).view_as(logits)
         logits[..., BLANK].add_(blank.flatten(1))
         return logits.masked_fill(draft.ruled_out, IMPOSSIBLE).log_softmax(-1)
+
+
+def _in_full_precision(tensor: Tensor) -> torch.autocast:
+    """For sums that bfloat16 would spoil."""
+    return torch.autocast("cuda" if tensor.is_cuda else "cpu", enabled=False)
 
 
 def _describe(chances: Tensor, sounds: Tensor) -> Tensor:
