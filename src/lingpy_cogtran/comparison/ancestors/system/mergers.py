@@ -13,7 +13,7 @@ from lingpy_cogtran.comparison.ancestors.system.conditioning import (
 from lingpy_cogtran.comparison.ancestors.system.shares import NOTHING, Shares
 from lingpy_cogtran.phonology.phonetics import is_vowel
 
-DISTINCT = 0.2  # the share of the daughters, by weight, that must tell two sounds apart
+DISTINCT = 0.25  # the share of the daughters, by weight, that must tell two sounds apart
 SAME = 0.8  # the overlap of a daughter's reflexes, above which it has one sound for both
 UNSPLIT = 0.1  # the share of the daughters that must have one sound, for two to be variants
 CONDITIONED = 0.8

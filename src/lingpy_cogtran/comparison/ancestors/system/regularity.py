@@ -14,10 +14,10 @@ from lingpy_cogtran.comparison.ancestors.system.shares import Shares, measure_li
 
 ROUNDS = 6
 NETWORK = 0.85  # the weight of the network's opinion
-FREQUENCY = 1.0  # and of how common a proto-sound is
+FREQUENCY = 0.9  # and of how common a proto-sound is
 POWER = 0.5  # witnesses count as the root of their number, since sisters share changes
 UNLISTED = 0.01  # the chance of a sound that the network did not think of
-PSEUDO_COUNTS = 8.0  # spread over the reflexes that are like the proto-sound
+PSEUDO_COUNTS = 3.0  # spread over the reflexes that are like the proto-sound
 PER_GIVEN_SITE = 0.02  # what the network's weight gains, as it learns from the given forms too
 GIVEN = 10.0  # a site of a given form counts as so many others
 
