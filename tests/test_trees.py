@@ -1,5 +1,7 @@
 """Trees: reading them, choosing one for a dataset, and what `reconstruct` writes for their nodes."""
 
+from dataclasses import replace
+
 import pycldf
 import pytest
 
@@ -173,3 +175,9 @@ def test_an_inventory_is_a_list_or_a_file(tmp_path):
         read_inventory("p t Total")
     with pytest.raises(InputError, match="There is no file"):
         read_inventory(["missing.tsv"])
+
+
+def test_the_datasets_own_tree_is_used_and_loses_no_language(tmp_path):
+    dataset = replace(read_dataset(write(tmp_path)), tree=parse_newick("((A,B)ProtoAB,C);", "the tree"))
+    assert spell_newick(select(dataset).tree) == "((A,B)ProtoAB,C,D)Proto;"
+    assert spell_newick(select(dataset, tree="none").tree) == "(A,B,C,D)Proto;"

@@ -27,7 +27,7 @@ def fit_weights(groups: Mapping[str, Sequence[Case]], method: Method) -> tuple[f
                 rows, exact = _collect(case, method, given)
                 traits += rows
                 outcomes += exact
-                says += [say * (FORMS / 2 if given else FORMS) / len(rows)] * len(rows)
+                says += [say * (FORMS / 2 if given else FORMS) / len(rows) for _ in rows]
     model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(traits, outcomes, sample_weight=says)
     return tuple(model.coef_[0].round(2).tolist())
 
@@ -37,6 +37,8 @@ def _collect(case: Case, method: Method, given: int) -> tuple[list[np.ndarray], 
     family, answers = case.hide(node, given)
     with patch.object(ranking, "calibrate", wraps=ranking.calibrate) as calibrate:
         predictions = reconstruct_node(family, case.tree, node, method, brief=True)
+    if not calibrate.called:  # the given forms were left to the network
+        return [], []
     traits = dict(zip(predictions, calibrate.call_args.args[0], strict=True))
     exact = [drop_boundaries(predictions[cogid].sounds) in forms for cogid, forms in answers.items()]
     return [traits[cogid] for cogid in answers], exact

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from lingpy_cogtran.comparison.trees.placement import graft
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.table import fold
@@ -31,7 +30,7 @@ def fit_given_tree(request: Request, tree: Tree) -> Tree:
 
 
 def fit_own_tree(request: Request) -> Tree | None:
-    """The dataset's tree, if it has one that serves. Languages that it lacks are added."""
+    """The dataset's tree, if it has one that serves. Languages that it lacks are added to its root."""
     dataset = request.dataset
     if dataset.tree is None:
         return None
@@ -51,9 +50,10 @@ def fit_own_tree(request: Request) -> Tree | None:
         return None
     if lacking := [id for id in request.daughters if id not in tree.subtrees]:
         notes.append(
-            f"Languages that the tree lacks, added beside those most like them: {request.name(lacking, 60)}."
+            "Warning: the tree lacks these languages, so each is taken as a branch of its root: "
+            f"{request.name(lacking, 60)}. To place them, correct tree.nwk and give it as --tree."
         )
-        tree = graft(tree, dataset.family, lacking, request.marked)
+        tree = replace(tree, children=(*tree.children, *map(Tree, lacking)))
     request.notes.extend(notes)
     return tree
 

@@ -1,1 +1,1 @@
-"""Family trees from the data: inferring one, and completing one that lacks languages."""
+"""Family trees from the data: inferring one, and finding the places of proto-languages."""

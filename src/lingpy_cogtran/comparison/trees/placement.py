@@ -1,13 +1,7 @@
-"""Find the place in a tree of a language or a proto-language that it lacks."""
+"""Find the node of a tree that a proto-language stands for."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import combinations
 
-import numpy as np
-
-from lingpy_cogtran.cognates import Family
-from lingpy_cogtran.comparison.trees.distances import Distances
 from lingpy_cogtran.tree import Tree
 
 OVERLAP = 0.75  # of a node's leaves with a proto-language's descendants, for the node to be that language
@@ -26,38 +20,6 @@ def name_nodes_like(tree: Tree, model: Tree) -> Tree:
         if overlap >= OVERLAP and not names[node] and name not in names.values():
             names[node] = name
     return _rename(numbered, names)
-
-
-def graft(tree: Tree, family: Family, languages: Sequence[str], ancestors: Collection[str]) -> Tree:
-    """Add each language above its nearest leaf, at the first node whose branches are as far apart.
-
-    A leaf that is one of the `ancestors` becomes a node, if a language is nearer to it than its sisters are.
-    """
-    numbered, names = _number_nodes(tree)
-    index = {name: i for i, name in enumerate([*tree.leaves, *languages])}
-    distances = Distances(family, list(index)).measure()
-
-    def measure(some: Sequence[str], others: Sequence[str]) -> float:
-        return distances[np.ix_([index[name] for name in some], [index[name] for name in others])].mean()
-
-    heights = {
-        name: np.mean([measure(a.leaves, b.leaves) for a, b in combinations(node.children, 2)] or [0])
-        for name, node in numbered.subtrees.items()
-    }
-    added: dict[str, list[Tree]] = {}
-    for language in languages:
-        nearest = min(tree.leaves, key=lambda leaf: measure([leaf], [language]))
-        distance = measure([nearest], [language])
-        above = numbered.lineages[nearest][-2::-1]
-        place = next((node for node in above if heights[node] >= distance), numbered.name)
-        if nearest in ancestors and distance < heights[above[0]]:
-            place = nearest
-        added.setdefault(place, []).append(Tree(language))
-
-    def grow(node: Tree) -> Tree:
-        return replace(node, children=(*map(grow, node.children), *added.get(node.name, ())))
-
-    return _rename(grow(numbered), names)
 
 
 def _number_nodes(tree: Tree) -> tuple[Tree, dict[str, str]]:
