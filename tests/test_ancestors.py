@@ -183,3 +183,28 @@ def test_an_outgroup_or_a_given_form_above_decides_between_two_daughters(method)
         family = descend(words, {"A": [], "B": [("l", "r")], witness: [("l", sound)]})
         tree = parse_newick("((A,B)N,C)P;", "the tree")
         assert match_sounds(words, reconstruct_node(family, tree, "N", method))["l"] == {sound}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_tiny_and_odd_families_get_well_formed_answers(method, seed):
+    rng = random.Random(seed)
+
+    def draw_word():
+        morphemes = [
+            rng.choices(["p", "t", "ʔ", "a", "i", "⁵", "²¹", "X"], k=rng.randint(1, 4)) for _ in "12"
+        ]
+        return morphemes[0] + ["+", *morphemes[1]] * (rng.random() < 0.3)
+
+    tree = parse_newick(rng.choice(["(A)P;", "(A,B,C)P;", "((A,B)N,(C,D)M)P;"]), "the tree")
+    names, share = list(tree.subtrees), rng.choice([0.3, 0.8])
+    sets = [
+        CognateSet.from_sounds(str(number), {name: draw_word() for name in names if rng.random() < share})
+        for number in range(rng.choice([1, 3, 12]))
+    ]
+    family = Family(tuple(s.without(tree.nodes) if seed % 2 else s for s in sets))
+    assert [len(s.words) for s in trim_affixes(family, tree).sets] == [len(s.words) for s in family.sets]
+    for predictions in reconstruct_nodes(family, tree, method, tree.nodes).values():
+        for prediction in predictions.values():
+            assert prediction.sounds and "+" not in (prediction.sounds[0], prediction.sounds[-1])
+            assert sum((site.sounds for site in prediction.sites), ()) == prediction.sounds
+            assert 0 <= prediction.probability <= 1

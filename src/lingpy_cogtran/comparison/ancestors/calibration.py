@@ -12,7 +12,7 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (1.5, 3.0, -0.4, -3.0, 0.0, -2.8, 0.7)
+WEIGHTS = (0.99, 3.0, -0.43, -1.08, 0.66, -3.12, 0.44)
 
 
 def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.ndarray:
