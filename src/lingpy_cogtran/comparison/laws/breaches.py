@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lingpy_cogtran.cognates import Family, Word
-from lingpy_cogtran.comparison.laws.cascade import Edit
-from lingpy_cogtran.comparison.laws.evidence import build_cascade, judge_words
+from lingpy_cogtran.comparison.laws.evidence import build_cascade
 from lingpy_cogtran.comparison.laws.pairs import Pair, cut_to_shared
 from lingpy_cogtran.comparison.laws.phonology import learn_laws
 
@@ -49,7 +48,7 @@ def _describe(pairs: list[Pair], known: int) -> list[str]:
     cascade = build_cascade(pairs, laws)
     broken = defaultdict(list)
     for place, law in enumerate(laws):
-        support, exceptions = judge_words(cascade, cascade.make(Edit([place])), place)
+        support, exceptions = cascade.judge_words(place)
         for word in exceptions:
             broken[word].append(f"{law} (words that follow it: {sum(other < known for other in support):,})")
     texts = []

@@ -154,6 +154,27 @@ class Cascade:
         errors[words] = self.lexicon.measure_errors(text, words)
         return replace(self, rules=rules, stages=stages, errors=errors)
 
+    def judge_words(self, place: int) -> tuple[list[int], list[int]]:
+        """Of the words that a rule changes, those that show its result and those that show something else.
+
+        A word in which later rules hide the result is neither.
+        """
+        without, one_sound = self.make(Edit([place])), ONE_SOUND * self.lexicon.weight
+        words = [
+            word for word in self.find_changed(place) if self.stages[-1][word] != without.stages[-1][word]
+        ]
+        before, after = (
+            self.lexicon.measure_errors(join_words(stage[word] for word in words), words)
+            for stage in self.stages[place : place + 2]
+        )
+        support: list[int] = []
+        exceptions: list[int] = []
+        for word, step in zip(words, before - after, strict=True):
+            gain = without.errors[word] - self.errors[word]
+            spoiled_later = gain > -one_sound and step > one_sound
+            (support if gain > one_sound or spoiled_later else exceptions).append(word)
+        return sorted(support, key=lambda word: self.errors[word]), exceptions
+
     def _find_touched(self, edit: Edit) -> list[int]:
         words = {word for place in edit.removed for word in self.find_changed(place)}
         for place, rule in edit.added.items():

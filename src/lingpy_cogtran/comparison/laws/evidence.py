@@ -35,7 +35,7 @@ def gather_evidence(phonology: Phonology, pairs: Pairs) -> dict[LawId, Evidence]
         ids, cascade = list(laws), build_cascade(list(pairs[daughter].values()), list(laws.values()))
         for place, id in enumerate(ids):
             without = cascade.make(Edit([place]))
-            support, exceptions = judge_words(cascade, without, place)
+            support, exceptions = cascade.judge_words(place)
             evidence[id].support += [(daughter, cogids[word]) for word in support]
             evidence[id].exceptions += [(daughter, cogids[word]) for word in exceptions]
             for later, relation, word in _iter_orderings(cascade.rewriters[place], without, place):
@@ -47,27 +47,6 @@ def gather_evidence(phonology: Phonology, pairs: Pairs) -> dict[LawId, Evidence]
 
 def build_cascade(pairs: Sequence[Pair], laws: Sequence[SoundLaw]) -> Cascade:
     return Cascade.from_laws(Lexicon(pairs, make_alphabet(pairs, laws)), laws)
-
-
-def judge_words(cascade: Cascade, without: Cascade, place: int) -> tuple[list[int], list[int]]:
-    """Of the words that a law applies to, those that show its result and those that show something else.
-
-    `without` is the cascade that lacks the law. A word in which later laws hide the result is neither.
-    """
-    words = [
-        word for word in cascade.find_changed(place) if cascade.stages[-1][word] != without.stages[-1][word]
-    ]
-    before, after = (
-        cascade.lexicon.measure_errors(join_words(stage[word] for word in words), words)
-        for stage in cascade.stages[place : place + 2]
-    )
-    support: list[int] = []
-    exceptions: list[int] = []
-    for word, step in zip(words, before - after, strict=True):
-        gain = without.errors[word] - cascade.errors[word]
-        spoiled_later = gain > -ONE_SOUND and step > ONE_SOUND
-        (support if gain > ONE_SOUND or spoiled_later else exceptions).append(word)
-    return sorted(support, key=lambda word: cascade.errors[word]), exceptions
 
 
 def _iter_orderings(law: Rewriter, without: Cascade, place: int) -> Iterator[tuple[int, str, int]]:

@@ -19,7 +19,12 @@ from lingpy_cogtran.comparison.laws.search.revision import Phase, Reviser, measu
 
 # At first a rule must be nearly free of exceptions and hold one kind of change. Else a broad rule would win
 # early, and later rules would be spent on working around it.
-PHASES = [Phase(caution=2, bundles=False), Phase(caution=1, bundles=True)]
+CAUTIOUS = Phase(caution=2, bundles=False)
+FINAL = Phase(caution=1, bundles=True)
+REBUILDING = Phase(caution=1.5, bundles=True)
+LONG_HISTORY = 4  # rules that change a word, on average
+MAX_REBUILDS, LEAST_PROGRESS = 4, 0.02
+SOUND_SUPPORT, SOUND_EXCEPTIONS = 5, 0.15  # a sound rule's words, and its exceptions for each
 MAX_ROUNDS = 8
 ROUND_DEPTH = 0.3  # a round ends when rules gain less than this share of its first rule
 USUAL_ERROR_RATE = 0.12  # for each sound, in real dictionaries
@@ -36,23 +41,54 @@ class _Candidate:
 
 
 def find_rules(lexicon: Lexicon) -> Cascade:
-    classes = Classes(lexicon.alphabet, any(BOUNDARY in proto for proto in lexicon.protos))
-    mistakes = Mistakes(lexicon)
-    cascade = Cascade.from_rules(lexicon)
-    for phase in PHASES:
-        if phase.bundles:
-            lexicon.weight = _weigh_errors(cascade)
-            cascade = Cascade.from_rules(lexicon, cascade.rules)
-        reviser = Reviser(classes, phase)
+    search = _Search(lexicon)
+    cascade = search.improve(Cascade.from_rules(lexicon), CAUTIOUS)
+    lexicon.weight = _weigh_errors(cascade)
+    cascade = search.improve(Cascade.from_rules(lexicon, cascade.rules), FINAL)
+    steps = sum(len(cascade.find_changed(place)) for place in range(len(cascade.rules)))
+    if steps < LONG_HISTORY * len(lexicon.protos):
+        return cascade
+    # In a long history, the first rules were chosen while most of each word was still wrong. Those that
+    # turned out badly are taken out together, and the gap is filled with the sound ones in place.
+    for _ in range(MAX_REBUILDS):
+        sound = [rule for place, rule in enumerate(cascade.rules) if _is_sound(cascade, place)]
+        rebuilt = search.improve(Cascade.from_rules(lexicon, sound), REBUILDING)
+        progress = 1 - _measure_total(rebuilt) / _measure_total(cascade)
+        cascade = rebuilt if progress > 0 else cascade
+        if progress < LEAST_PROGRESS:
+            break
+    return cascade
+
+
+class _Search:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.classes = Classes(lexicon.alphabet, any(BOUNDARY in proto for proto in lexicon.protos))
+        self.mistakes = Mistakes(lexicon)
+
+    def improve(self, cascade: Cascade, phase: Phase) -> Cascade:
+        """Add and revise rules until nothing changes."""
+        reviser = Reviser(self.classes, phase)
         tried: dict[tuple, tuple[int, float]] = {}
         for _ in range(MAX_ROUNDS):
             before = cascade
-            proposals = mistakes.find_proposals(cascade)
-            proposals += list(group_proposals(proposals, lexicon))
-            cascade = reviser.revise(_add_rules(cascade, proposals, classes, phase, tried), mistakes)
+            proposals = self.mistakes.find_proposals(cascade)
+            proposals += list(group_proposals(proposals, cascade.lexicon))
+            cascade = reviser.revise(
+                _add_rules(cascade, proposals, self.classes, phase, tried), self.mistakes
+            )
             if cascade is before:
                 break
-    return cascade
+        return cascade
+
+
+def _is_sound(cascade: Cascade, place: int) -> bool:
+    support, exceptions = cascade.judge_words(place)
+    return len(support) >= SOUND_SUPPORT and len(exceptions) <= SOUND_EXCEPTIONS * len(support)
+
+
+def _measure_total(cascade: Cascade) -> float:
+    alphabet = cascade.lexicon.alphabet
+    return float(cascade.errors.sum()) + sum(costs.get_cost(rule, alphabet) for rule in cascade.rules)
 
 
 def _weigh_errors(cascade: Cascade) -> float:
