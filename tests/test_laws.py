@@ -75,6 +75,12 @@ def test_stray_changes_make_no_law_and_the_order_of_words_has_no_say():
     assert learn_laws(pairs[::-1]) == laws
 
 
+def test_a_long_list_of_changes_is_worded_by_its_features():
+    protos = derive(draw_words(200), read("V > [+long] / _ C V", "aː > ɛː / p t k _"))
+    laws = read("uː > o", "V > [-long]")
+    assert learn_laws(list(make_pairs(protos, laws).values())) == laws
+
+
 def test_a_change_at_the_edge_of_morphemes_is_told_from_one_at_the_edge_of_words():
     stems = draw_words(160)
     protos = [(*first, "+", *second) for first, second in zip(stems[::2], stems[1::2], strict=True)]

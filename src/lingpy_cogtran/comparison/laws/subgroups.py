@@ -12,6 +12,7 @@ from lingpy_cogtran.tree import Tree
 
 # The error that a daughter may gain when its own law gives way to the subgroup's: about one sound.
 TOLERANCE = 1.5
+ROUNDING = 0.01
 
 
 def share_laws(own: Mapping[str, Sequence[SoundLaw]], pairs: Pairs, tree: Tree) -> Phonology:
@@ -29,7 +30,19 @@ def share_laws(own: Mapping[str, Sequence[SoundLaw]], pairs: Pairs, tree: Tree) 
         shared = branches[node.name] = []
         while law := next((law for law in family.iter_candidates(node) if family.share(law, node)), None):
             shared.append(law)
-    return Phonology(branches, {daughter: tree.lineages[daughter] for daughter in own})
+    lineages = {daughter: tree.lineages[daughter] for daughter in own}
+
+    def measure(node: Tree) -> float:
+        laws = {leaf: [law for branch in lineages[leaf] for law in branches[branch]] for leaf in node.leaves}
+        return sum(family.measure(leaf, laws[leaf]) for leaf in node.leaves)
+
+    for node in reversed(list(tree.walk())):  # drop the laws that the shared ones have left idle
+        error = measure(node)
+        for place in reversed(range(len(branches[node.name]))):
+            law = branches[node.name].pop(place)
+            if measure(node) > error + ROUNDING:
+                branches[node.name].insert(place, law)
+    return Phonology(branches, lineages)
 
 
 class _Family:
@@ -41,12 +54,10 @@ class _Family:
         every_pair = [pair for daughter in own for pair in pairs[daughter].values()]
         alphabet = make_alphabet(every_pair, [law for laws in own.values() for law in laws])
         self.lexicons = {daughter: Lexicon(list(pairs[daughter].values()), alphabet) for daughter in own}
-        self.errors = {daughter: self._measure(daughter, laws) for daughter, laws in self.own.items()}
+        self.errors = {daughter: self.measure(daughter, laws) for daughter, laws in self.own.items()}
 
-    def _measure(self, daughter: str, laws: Sequence[SoundLaw]) -> float:
-        return float(
-            Cascade.from_laws(self.lexicons[daughter], [*self.inherited[daughter], *laws]).errors.sum()
-        )
+    def measure(self, daughter: str, laws: Sequence[SoundLaw]) -> float:
+        return float(Cascade.from_laws(self.lexicons[daughter], laws).errors.sum())
 
     def iter_candidates(self, node: Tree) -> Iterator[SoundLaw]:
         """The daughters' laws cut to the changes that several children have, and then each change alone."""
@@ -69,9 +80,11 @@ class _Family:
             excess, shortened = 0.0, 0
             for leaf in child.leaves:
                 outcomes[leaf] = error, rest = self._give_way(leaf, law)
+                if error > self.errors[leaf] + TOLERANCE:
+                    return False
                 excess += error - self.errors[leaf]
                 shortened += rest != self.own[leaf]
-            if excess > TOLERANCE * shortened / len(child.leaves) + 0.01:
+            if excess > TOLERANCE * shortened / len(child.leaves) + ROUNDING:
                 return False
             losers += shortened > 0
         if losers < 2:
@@ -83,13 +96,13 @@ class _Family:
 
     def _give_way(self, daughter: str, shared: SoundLaw) -> tuple[float, list[SoundLaw]]:
         """A daughter's error with the shared law, and its own laws without the changes that are now idle."""
-        laws = self.own[daughter]
-        error = self._measure(daughter, [shared, *laws])
+        before, laws = [*self.inherited[daughter], shared], self.own[daughter]
+        error = self.measure(daughter, [*before, *laws])
         for place in reversed(range(len(laws))):
             law = laws[place]
             changes = tuple(change for change in law.changes if change not in shared.changes)
             if changes != law.changes:
                 rest = [*laws[:place], *[replace(law, changes=changes)] * bool(changes), *laws[place + 1 :]]
-                if (new_error := self._measure(daughter, [shared, *rest])) <= error + TOLERANCE:
+                if (new_error := self.measure(daughter, [*before, *rest])) <= error + TOLERANCE:
                     error, laws = new_error, rest
         return error, laws

@@ -1,14 +1,15 @@
 """Write the rules of a cascade as a linguist would: a class for a long list, and a list for a small class."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.comparison.laws.cascade import Cascade
-from lingpy_cogtran.comparison.laws.search.costs import decode_changes, get_difference
+from lingpy_cogtran.comparison.laws.search.costs import SoundChange, decode_changes, get_difference
 from lingpy_cogtran.phonology.laws import SoundLaw, derive
-from lingpy_cogtran.phonology.laws.features import get_chart_place, get_kind
+from lingpy_cogtran.phonology.laws.features import change_values, get_chart_place, get_kind
 from lingpy_cogtran.phonology.laws.interpreter import join_words
 from lingpy_cogtran.phonology.laws.terms import EDGE, NASAL, ONCE, Change, NaturalClass, Term
 
@@ -32,17 +33,18 @@ def word_laws(cascade: Cascade, protos: Sequence[Sounds]) -> list[SoundLaw]:
             tuple(_word_term(term, inventory) for term in side) for side in (rule.left, rule.right)
         )
         law = SoundLaw(tuple(Change.of(*change) for change in changes), left, right)
-        words = list(map(alphabet.decode, stage))
-        law = _choose_same(law, _iter_with_class(law, changes, rule.source_class), words)
-        law = _choose_same(law, _iter_with_word_edges(law), forms)
-        laws.append(law)
-        forms = derive(forms, [law])
+        wordings = _iter_with_classes(law, changes, rule.source_class)
+        for part in _choose_same([law], wordings, list(map(alphabet.decode, stage))):
+            laws += _choose_same([part], _iter_with_word_edges(part), forms)
+            forms = derive(forms, laws[-1:])
     return laws
 
 
-def _choose_same(law: SoundLaw, wordings: Iterator[SoundLaw], words: Sequence[Sounds]) -> SoundLaw:
-    """The first of the wordings that does to the words what the law does, or else the law."""
-    return next((other for other in wordings if derive(words, [other]) == derive(words, [law])), law)
+def _choose_same(
+    laws: list[SoundLaw], wordings: Iterator[list[SoundLaw]], words: Sequence[Sounds]
+) -> list[SoundLaw]:
+    """The first of the wordings that does to the words what the laws do, or else the laws."""
+    return next((other for other in wordings if derive(words, other) == derive(words, laws)), laws)
 
 
 def _word_term(term: Term, inventory: Sequence[str]) -> Term:
@@ -56,25 +58,30 @@ def _word_term(term: Term, inventory: Sequence[str]) -> Term:
     return Term.of(*sounds) if sounds and is_short else term
 
 
-def _iter_with_class(
-    law: SoundLaw, changes: Sequence[tuple[Sounds, Sounds]], source_class: NaturalClass | None
-) -> Iterator[SoundLaw]:
-    """A long list of sources as a class, with one result or with one change of features."""
+def _iter_with_classes(
+    law: SoundLaw, changes: Sequence[SoundChange], source_class: NaturalClass | None
+) -> Iterator[list[SoundLaw]]:
+    """A long list as a class with one result, or as a few changes and then one of features."""
     if len(changes) <= SHORT_LIST or any(len(source) != 1 for source, _ in changes):
         return
-    kind = get_kind(changes[0][0][0])
+    kind = NaturalClass(get_kind(changes[0][0][0]))
     if len({result for _, result in changes}) == 1:
-        for natural in filter(None, [NaturalClass(kind), NaturalClass(NASAL), source_class]):
-            yield replace(law, changes=(Change((Term.of(natural),), changes[0][1]),))
-    elif values := tuple(sorted(frozenset.intersection(*map(get_difference, changes)))):
-        yield replace(law, changes=(Change((Term.of(NaturalClass(kind)),), (NaturalClass(values=values),)),))
+        for natural in filter(None, [kind, NaturalClass(NASAL), source_class]):
+            yield [replace(law, changes=(Change((Term.of(natural),), changes[0][1]),))]
+    counts = Counter(value for change in changes for value in sorted(get_difference(change)))
+    frequent = [value for value, _ in counts.most_common(2)]
+    for values in dict.fromkeys([tuple(frequent), *zip(frequent)]) if frequent else ():
+        rest = [Change.of(*c) for c in changes if (change_values(c[0][0], values),) != c[1]]
+        if len(changes) - len(rest) > SHORT_LIST + bool(rest):
+            general = replace(law, changes=(Change((Term.of(kind),), (NaturalClass(values=values),)),))
+            yield [replace(law, changes=tuple(rest))] * bool(rest) + [general]
 
 
-def _iter_with_word_edges(law: SoundLaw) -> Iterator[SoundLaw]:
+def _iter_with_word_edges(law: SoundLaw) -> Iterator[list[SoundLaw]]:
     """The law with the word's edge in place of the morpheme's."""
 
     def reword(side: tuple[Term, ...]) -> tuple[Term, ...]:
         return tuple(replace(t, members=tuple(EDGE if m == BOUNDARY else m for m in t.members)) for t in side)
 
     if (other := replace(law, left=reword(law.left), right=reword(law.right))) != law:
-        yield other
+        yield [other]
