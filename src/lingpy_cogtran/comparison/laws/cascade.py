@@ -61,6 +61,7 @@ class Lexicon:
         }
         self._reflex_aspects = [reflex.translate(self._aspects) for reflex in self.reflexes]
         self.weight = 1.0  # of an error, against the costs of rules
+        self.word_error = WORD_ERROR
         self._rewriters: dict[Rule, Rewriter] = {}
 
     def compile(self, rule: Rule) -> Rewriter:
@@ -75,7 +76,7 @@ class Lexicon:
         in_sounds = cpdist(split_words(text), reflexes, scorer=Levenshtein.distance)
         in_aspects = cpdist(split_words(text.translate(self._aspects)), aspects, scorer=Levenshtein.distance)
         return self.weight * (
-            SOUND_ERROR * in_sounds + ASPECT_ERROR * in_aspects + WORD_ERROR * (in_sounds > 0)
+            SOUND_ERROR * in_sounds + ASPECT_ERROR * in_aspects + self.word_error * (in_sounds > 0)
         )
 
 

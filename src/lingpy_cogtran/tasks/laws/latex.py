@@ -62,7 +62,7 @@ def write_laws(
 ) -> None:
     header, widths = (
         ["No.", "Law", "Words", "Exc.", "Before", "Examples"],
-        [0.06, 0.32, 0.09, 0.07, 0.12, 0.34],
+        [0.06, 0.3, 0.09, 0.07, 0.16, 0.32],
     )
     parts = []
     for branch, laws in phonology.branches.items():

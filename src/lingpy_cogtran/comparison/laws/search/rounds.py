@@ -22,10 +22,11 @@ from lingpy_cogtran.comparison.laws.search.revision import Phase, Reviser, measu
 CAUTIOUS = Phase(caution=2, bundles=False)
 FINAL = Phase(caution=1, bundles=True)
 REBUILDING = Phase(caution=1.5, bundles=True)
-LONG_HISTORY = 4  # rules that change a word, on average
-MAX_REBUILDS, LEAST_PROGRESS = 4, 0.02
-SOUND_SUPPORT, SOUND_EXCEPTIONS = 5, 0.15  # a sound rule's words, and its exceptions for each
-MAX_ROUNDS = 8
+WORN_DOWN = 1.5  # sounds that a word has lost, on average
+WORN_WORD_ERROR = 0.5  # such a word seldom comes out whole by chance
+REBUILDS, LEAST_PROGRESS = 3, 0.03
+STRONG_SUPPORT, STRONG_EXCEPTIONS = 5, 0.15  # a strong rule's words, and its exceptions for each
+MAX_ROUNDS = 12
 ROUND_DEPTH = 0.3  # a round ends when rules gain less than this share of its first rule
 USUAL_ERROR_RATE = 0.12  # for each sound, in real dictionaries
 MAX_WEIGHT = 2.5
@@ -38,26 +39,6 @@ class _Candidate:
     proposal: Proposal = field(compare=False)
     rule: Rule | None = field(default=None, compare=False)
     measured_on: Cascade | None = field(default=None, compare=False)
-
-
-def find_rules(lexicon: Lexicon) -> Cascade:
-    search = _Search(lexicon)
-    cascade = search.improve(Cascade.from_rules(lexicon), CAUTIOUS)
-    lexicon.weight = _weigh_errors(cascade)
-    cascade = search.improve(Cascade.from_rules(lexicon, cascade.rules), FINAL)
-    steps = sum(len(cascade.find_changed(place)) for place in range(len(cascade.rules)))
-    if steps < LONG_HISTORY * len(lexicon.protos):
-        return cascade
-    # In a long history, the first rules were chosen while most of each word was still wrong. Those that
-    # turned out badly are taken out together, and the gap is filled with the sound ones in place.
-    for _ in range(MAX_REBUILDS):
-        sound = [rule for place, rule in enumerate(cascade.rules) if _is_sound(cascade, place)]
-        rebuilt = search.improve(Cascade.from_rules(lexicon, sound), REBUILDING)
-        progress = 1 - _measure_total(rebuilt) / _measure_total(cascade)
-        cascade = rebuilt if progress > 0 else cascade
-        if progress < LEAST_PROGRESS:
-            break
-    return cascade
 
 
 class _Search:
@@ -81,9 +62,45 @@ class _Search:
         return cascade
 
 
-def _is_sound(cascade: Cascade, place: int) -> bool:
+def find_rules(lexicon: Lexicon) -> Cascade:
+    search = _Search(lexicon)
+    cascade = search.improve(Cascade.from_rules(lexicon), CAUTIOUS)
+    lexicon.weight = _weigh_errors(cascade)
+    cascade = search.improve(Cascade.from_rules(lexicon, cascade.rules), FINAL)
+    lost = sum(map(len, lexicon.protos)) - sum(map(len, cascade.stages[-1]))
+    return _rebuild(cascade, search) if lost >= WORN_DOWN * len(lexicon.protos) else cascade
+
+
+def _rebuild(cascade: Cascade, search: _Search) -> Cascade:
+    """Take out the weak rules, in turn with and without all losses, and search again with the rest in place.
+
+    Where words have lost much, the first rules were chosen while it was unclear which sounds were lost.
+    """
+    lexicon = cascade.lexicon
+    lexicon.word_error = WORN_WORD_ERROR
+    cascade = Cascade.from_rules(lexicon, cascade.rules)
+    totals = [_measure_total(cascade)]
+    for keep_losses in [False, True] * REBUILDS:
+        kept = [
+            rule
+            for place, rule in enumerate(cascade.rules)
+            if _is_strong(cascade, place) and (keep_losses or not _is_loss(rule))
+        ]
+        rebuilt = search.improve(Cascade.from_rules(lexicon, kept), REBUILDING)
+        cascade = min(cascade, rebuilt, key=_measure_total)
+        totals.append(_measure_total(cascade))
+        if keep_losses and totals[-1] > (1 - LEAST_PROGRESS) * totals[-3]:
+            break
+    return cascade
+
+
+def _is_loss(rule: Rule) -> bool:
+    return any(len(result) < len(source) for source, result in rule.changes)
+
+
+def _is_strong(cascade: Cascade, place: int) -> bool:
     support, exceptions = cascade.judge_words(place)
-    return len(support) >= SOUND_SUPPORT and len(exceptions) <= SOUND_EXCEPTIONS * len(support)
+    return len(support) >= STRONG_SUPPORT and len(exceptions) <= STRONG_EXCEPTIONS * len(support)
 
 
 def _measure_total(cascade: Cascade) -> float:
