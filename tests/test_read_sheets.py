@@ -25,7 +25,7 @@ PLAIN = "Gloss|Ilu|Oma \n water|waki|vaki \n stone|doru|senepal"
 @pytest.fixture
 def read(tmp_path):
     def read(rows, coding=None, detect=False, **options):
-        return read_dataset(write_table(tmp_path / "sheet.tsv", rows), coding, 0, Reading(**options), detect)
+        return read_dataset(write_table(tmp_path / "sheet.tsv", rows), coding, Reading(**options), detect)
 
     return read
 

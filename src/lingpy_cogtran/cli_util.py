@@ -76,9 +76,7 @@ def get_dataset(args: Namespace) -> "Dataset":
     """As it is in its file, before any decisions."""
     from lingpy_cogtran.formats.load import read_dataset
 
-    return read_dataset(
-        args.dataset, args.coding, getattr(args, "seed", 0), Reading.pop_from(vars(args).copy())
-    )
+    return read_dataset(args.dataset, args.coding, Reading.pop_from(vars(args).copy()))
 
 
 def get_choice(args: Namespace) -> dict[str, Any]:

@@ -55,9 +55,7 @@ def run(args: Namespace) -> None:
     options = Options(
         args.method, seed=args.seed, device=args.device, pretrained=start, epochs=args.epochs, progress=True
     )
-    datasets, validation = (
-        (read_dataset(spec, seed=args.seed) for spec in specs) for specs in (args.datasets, args.validate)
-    )
+    datasets, validation = (map(read_dataset, specs) for specs in (args.datasets, args.validate))
     sources, held_out = split_corpus(datasets, validation, choose=engine)
     first = get_workers()[0] == 0
     for role, group in (("Training on", sources), ("Held out", held_out)) if first else ():

@@ -27,7 +27,6 @@ def assemble(
     entries: list[Entry],
     codings: Codings,
     coding: str | None = None,
-    seed: int = 0,
     *,
     name: str | None = None,
     is_cldf: bool = False,
@@ -51,7 +50,7 @@ def assemble(
     if not sounds:
         raise InputError(f"{path} has no form that can be read: {_explain_failure(omissions)}.")
     readable = {entry.id: entry for entry in given if entry.id in sounds}
-    judged = _detect(readable, sounds, seed, reading) if chosen == DETECT else codings[chosen](sounds)
+    judged = _detect(readable, sounds, reading) if chosen == DETECT else codings[chosen](sounds)
     sets, loans = build_sets(judged, readable, sounds)
     original = keep_original(entries, given, chosen, judged, table)
     notes = [*judged.notes, *notes, *describe_original(original, table), *tokenised]
@@ -95,12 +94,12 @@ def _explain_failure(omissions: list[Omission]) -> str:
     return "give each form a language and its segments"
 
 
-def _detect(entries: dict[str, Entry], sounds: dict[str, Sounds], seed: int, reading: Reading) -> Coding:
+def _detect(entries: dict[str, Entry], sounds: dict[str, Sounds], reading: Reading) -> Coding:
     if not reading.detect:
         return Coding("no judgements")
     from lingpy_cogtran.comparison.detection import detect_cognates
 
-    coding = detect_cognates(list(entries.values()), sounds, seed)
+    coding = detect_cognates(list(entries.values()), sounds)
     coding.proposed = {(j.form_id, j.morpheme): j.cogid for j in coding.judgements}
     handled = {j.form_id for j in coding.judgements} | {omission.form_id for omission in coding.omissions}
     coding.omissions += [

@@ -22,18 +22,17 @@ FORMS = "forms.csv"  # which is CLDF even without metadata
 def read_dataset(
     spec: Any,
     coding: str | None = None,
-    seed: int = 0,
     reading: Reading = DEFAULT_READING,
     detect: bool = True,
 ) -> Dataset:
     """Read CLDF (metadata, a folder, a cldfbench ID or module), a wordlist, a wide table or `example`.
 
     `spec` may also be a `lingpy.Wordlist` or a `pycldf.Dataset`. `coding` names the cognate judgements where
-    there are several. `seed` is for detecting missing ones; without `detect`, there are then no sets.
+    there are several. Missing ones are detected; without `detect`, there are then no sets.
     """
     reading = replace(reading, detect=detect and reading.detect)
     if not isinstance(spec, str | os.PathLike):
-        return _read_object(spec, coding, seed, reading)
+        return _read_object(spec, coding, reading)
     path = _locate(spec)
     if reading.sheet and not is_workbook(path):
         raise InputError(f"{path} is no workbook, and has no sheets: leave out --sheet.")
@@ -44,28 +43,26 @@ def read_dataset(
 
         _refuse_columns(reading, path)
         source = CldfSource.from_data(path) if is_metadata_free else CldfSource.from_metadata(path)
-        return read_cldf(source, coding, seed, reading)
+        return read_cldf(source, coding, reading)
     if path.suffix.lower() == ".numbers":
         raise InputError(f"{path} is a Numbers workbook: export it as XLSX or CSV.")
     text = read_sheet(path, reading.sheet) if is_workbook(path) else read_text(path)
     if table := parse_wordlist(text, path):
         _refuse_columns(reading, path)
-        return read_wordlist(table, path, coding, seed, reading)
-    return read_wide(path, coding, seed, reading, text)
+        return read_wordlist(table, path, coding, reading)
+    return read_wide(path, coding, reading, text)
 
 
-def _read_object(spec: Any, coding: str | None, seed: int, reading: Reading) -> Dataset:
+def _read_object(spec: Any, coding: str | None, reading: Reading) -> Dataset:
     """A library's object is told by its attributes, since importing LingPy is slow."""
     if hasattr(spec, "tablegroup"):
         from lingpy_cogtran.formats.cldf.reader import read_cldf
         from lingpy_cogtran.formats.cldf.source import CldfSource
 
-        return read_cldf(CldfSource.from_pycldf(spec), coding, seed, reading)
+        return read_cldf(CldfSource.from_pycldf(spec), coding, reading)
     if hasattr(spec, "iter_rows") and hasattr(spec, "header"):
         path = Path(str(spec.filename or ""))
-        return read_wordlist(
-            tabulate(spec), path if path.is_file() else Path("Wordlist"), coding, seed, reading
-        )
+        return read_wordlist(tabulate(spec), path if path.is_file() else Path("Wordlist"), coding, reading)
     raise InputError(
         f"A {type(spec).__name__} is no dataset: give a path, a lingpy.Wordlist or a pycldf.Dataset."
     )

@@ -79,7 +79,7 @@ class TransformerReconstructor(ReconstructionBase):
                 raise _refuse_language(target, self.cols) from None
             is_read = False
         if not is_read:
-            dataset = _read_as_commands_do(source, ref, self.options.seed)
+            dataset = _read_as_commands_do(source, ref)
             # LingPy would take a column called `cogids` for partial cognates, whatever it holds.
             ref = "cogid" if ref.lower() == PARTIAL and not dataset.partial else ref.lower()
             rows, self._set_names = tabulate_dataset(dataset, ref)
@@ -101,7 +101,7 @@ class TransformerReconstructor(ReconstructionBase):
         **options: Any,
     ) -> Self:
         """From a `pycldf.Dataset`, or from anything that the commands take, read as they read it."""
-        read = read_dataset(dataset, coding, options.get("seed", 0), Reading.pop_from(options))
+        read = read_dataset(dataset, coding, Reading.pop_from(options))
         selection = select(read, target, languages, exclude, loans)
         if selection.proto not in selection.family.languages:
             raise InputError(
@@ -234,11 +234,11 @@ class TransformerReconstructor(ReconstructionBase):
         return loaded
 
 
-def _read_as_commands_do(source: Any, ref: str, seed: int) -> Dataset:
+def _read_as_commands_do(source: Any, ref: str) -> Dataset:
     """With the default `ref`, any judgements serve."""
     if isinstance(source, dict):
         source = lingpy.Wordlist(source)
-    return read_dataset(source, None if ref.lower() == PARTIAL else ref, seed)
+    return read_dataset(source, None if ref.lower() == PARTIAL else ref)
 
 
 def _keeps_alignments(func: Callable, languages: list[str]) -> bool:

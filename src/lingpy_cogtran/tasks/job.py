@@ -50,7 +50,7 @@ class Job:
         decisions = settings.pop("decisions", None)
         self.options = Options(**settings)
         if not isinstance(source, Selection):
-            dataset = apply_file(read_dataset(source, coding, self.options.seed, reading), decisions)
+            dataset = apply_file(read_dataset(source, coding, reading), decisions)
             source = select(dataset, one_proto=one_proto, **choice)
         elif choice or coding or decisions or reading != DEFAULT_READING:
             raise TypeError("A Selection has its languages, its coding and its decisions already.")

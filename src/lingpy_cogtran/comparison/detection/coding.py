@@ -12,7 +12,7 @@ DESCRIPTION = "detection"
 PARTIAL_SHARE = 0.05  # of the words have a boundary, or more, for partial cognates to be sought
 
 
-def detect_cognates(entries: Sequence[Entry], sounds: dict[str, Sounds], seed: int = 0) -> Coding:
+def detect_cognates(entries: Sequence[Entry], sounds: dict[str, Sounds]) -> Coding:
     """Cluster the words of each concept, or their morphemes where the words have boundaries."""
     forms = [Form(entry.id, entry.language, entry.concept, sounds[entry.id]) for entry in entries]
     partial = has_morphemes(forms)

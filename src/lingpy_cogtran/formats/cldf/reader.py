@@ -23,9 +23,7 @@ from lingpy_cogtran.judgements import Entry, Origin
 GENERATOR = "lingpy-cogtran"  # our title in the provenance, where `rdf:value` has the run's settings
 
 
-def read_cldf(
-    source: CldfSource, coding: str | None = None, seed: int = 0, reading: Reading = DEFAULT_READING
-) -> Dataset:
+def read_cldf(source: CldfSource, coding: str | None = None, reading: Reading = DEFAULT_READING) -> Dataset:
     forms = source.get("FormTable", "ID", "Language_ID")
     if forms is None:
         raise InputError(f"{source.path} has no FormTable: give the metadata of a CLDF wordlist.")
@@ -43,7 +41,6 @@ def read_cldf(
         entries,
         _find_codings(source, forms, cognates, entries),
         coding,
-        seed,
         name=str(source.metadata.get("rdf:ID") or (folder.parent if folder.name == "cldf" else folder).name),
         is_cldf=True,
         notes=notes,

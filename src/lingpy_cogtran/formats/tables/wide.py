@@ -26,7 +26,6 @@ _SHAPES = (
 def read_wide(
     path: str | Path,
     coding: str | None = None,
-    seed: int = 0,
     reading: Reading = DEFAULT_READING,
     text: str | None = None,
 ) -> Dataset:
@@ -55,7 +54,7 @@ def read_wide(
     languages = {c.language: Language(c.language, c.language, _is_proto(c)) for c in columns if c.has_words}
     entries = list(sheet.entries.values())
     return assemble(
-        path, entries, codings, coding, seed, languages=languages, notes=notes, reading=reading, table=table
+        path, entries, codings, coding, languages=languages, notes=notes, reading=reading, table=table
     )
 
 

@@ -40,7 +40,7 @@ def parse_wordlist(text: str, path: Path) -> Table | None:
 
 
 def read_wordlist(
-    table: Table, path: Path, coding: str | None = None, seed: int = 0, reading: Reading = DEFAULT_READING
+    table: Table, path: Path, coding: str | None = None, reading: Reading = DEFAULT_READING
 ) -> Dataset:
     if not table.find(*SEGMENTS, *FORM, "ALIGNMENT"):
         raise InputError(f"{path} has no column of words: add TOKENS (segments) or FORM.")
@@ -53,7 +53,6 @@ def read_wordlist(
         entries,
         find_column_codings(table, entries),
         coding,
-        seed,
         languages=_read_languages(table, entries),
         notes=describe_flags(table, *LOAN, *DOUBT, "COMPUTED") + _compare_segments(table),
         reading=reading,
