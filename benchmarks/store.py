@@ -16,7 +16,7 @@ from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
 from lingpy_cogtran.options import Options
 
 PACKAGE = Path(lingpy_cogtran.__file__).parent
-DISPLAY = {"cli_util.py", "commands", "editor", "output", "reconstructor.py", "tasks"}
+DISPLAY = {"cli_util.py", "commands", "editor", "output", "reconstructor", "tasks"}
 
 
 def list_code() -> list[Path]:

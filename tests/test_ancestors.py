@@ -75,7 +75,15 @@ def test_a_contrast_that_one_daughter_keeps_is_reconstructed(method):
 def test_a_rare_sound_that_half_the_daughters_show_is_not_lost_in_a_common_one(method):
     words = draw_words(120, "ptttkmn") + ["θaki", "muθo", "θinu", "paθi"]
     laws = {name: [("θ", reflex)] for name, reflex in zip("ABCDEFGHIJ", "θθθθtttddd", strict=True)}
-    assert match_sounds(words, reconstruct(descend(words, laws), method))["θ"] == {"θ"}
+    found = match_sounds(words, reconstruct(descend(words, laws), method))
+    assert is_one_to_one(found) and found["t"] == {"t"}
+
+
+def test_the_commoner_side_of_a_contrast_keeps_the_name(method):
+    words = draw_words(160, "ptkmnsssc")
+    laws = {"A": [("s", "h"), ("c", "s")], **{name: [("c", "s")] for name in "BCDE"}}
+    found = match_sounds(words, reconstruct(descend(words, laws), method))
+    assert is_one_to_one(found) and found["s"] == {"s"}
 
 
 def test_a_contrast_with_no_symbol_of_its_own_gets_an_index(method):

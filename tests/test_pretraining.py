@@ -1,5 +1,6 @@
 import logging
 import random
+import re
 import subprocess
 import sys
 from functools import partial
@@ -159,5 +160,7 @@ def test_the_shipped_weights_are_small_and_from_permitted_data_only(shared):
         line.split("\t") for line in (shared / "cldf" / "INDEX.tsv").read_text(encoding="utf-8").splitlines()
     ]
     permitted = {row[0] for row in rows if row[rows[0].index("PRETRAIN")] == "yes"}
+    dictionaries = (shared / "dictionaries" / "README.md").read_text(encoding="utf-8")
+    permitted |= set(re.findall(r"^\| `(\w+)` \|.*\| yes \|", dictionaries, re.MULTILINE))
     assert set() < set(read_checkpoint(SHIPPED).corpus) <= permitted
     assert SHIPPED.stat().st_size < 8_000_000

@@ -50,6 +50,7 @@ class Contrast(NamedTuple):
     sites: np.ndarray
     chances: np.ndarray  # that each of these sites has the second sound
     reflexes: list[str]  # of the second sound, in the daughters that show it
+    others: list[str]  # their reflexes of the first sound
     weight: float  # of those daughters
 
 
@@ -68,8 +69,10 @@ def add_contrasts(
         splits = _find_splits(grid, cells, label[0], environments)
         if not (found := max(splits, key=lambda split: split.weight * split.chances.sum(), default=None)):
             continue
+        if found.chances.mean() > 0.5:  # the commoner correspondence keeps the name
+            found = found._replace(chances=1 - found.chances, reflexes=found.others, others=found.reflexes)
         moved = found.sites[found.chances > 0.5]
-        name = _choose_name(found, label[0], sizes, inventory)
+        name = _choose_name(found, label[0], shares, sizes, inventory)
         if name and not is_refuted(moved, given):
             shares.move(found.sites, found.chances, label, name)
             # What many daughters show alike is one sound, even if it lay hidden under two labels.
@@ -110,7 +113,7 @@ def _follow(
     is_known[sites], is_second[sites] = True, deviates
     # Where none of them has a word, the commoner class is the better guess.
     log_odds = np.full(grid.size, np.log(deviates.sum() / (~deviates).sum()))
-    reflexes, weight, size = [], 0.0, len(grid.sound_table.sounds)
+    reflexes, others, weight, size = [], [], 0.0, len(grid.sound_table.sounds)
     for language in sorted(by_language, key=lambda i: -grid.language_weights[i]):
         cells = by_language[language]
         known = cells[is_known[grid.site[cells]]]
@@ -122,16 +125,22 @@ def _follow(
         )
         log_odds[grid.site[cells]] += np.log((if_second + STRAY) / (if_first + STRAY))[grid.sound[cells]]
         reflexes.append(grid.sound_table.sounds[if_second.argmax()])
+        others.append(grid.sound_table.sounds[if_first.argmax()])
         weight += grid.language_weights[language]
     everywhere = np.unique(grid.site[np.concatenate(list(by_language.values()))])
-    return Contrast(everywhere, np.exp(-np.logaddexp(0, -log_odds[everywhere])), reflexes, weight)
+    return Contrast(everywhere, np.exp(-np.logaddexp(0, -log_odds[everywhere])), reflexes, others, weight)
 
 
 def _choose_name(
-    contrast: Contrast, sound: str, sizes: Counter[Sounds], inventory: Collection[str] | None
+    contrast: Contrast, sound: str, shares: Shares, sizes: Counter[Sounds], inventory: Collection[str] | None
 ) -> Sounds | None:
-    """The commonest reflex that is hardly in use as a proto-sound, or else the old name with an index."""
-    reflexes = [reflex for reflex, _ in Counter(contrast.reflexes).most_common()]
+    """The commonest reflex that is hardly in use as a proto-sound, or else the old name with an index.
+
+    Of two reflexes that are as common, the one that was likelier at these sites comes first.
+    """
+    counts = Counter(contrast.reflexes)
+    odds = dict(zip(shares.labels, contrast.chances @ shares.table[contrast.sites], strict=True))
+    reflexes = sorted(counts, key=lambda reflex: (-counts[reflex], -odds.get((reflex,), 0)))
     few = max(FEW_SITES, contrast.chances.sum() / 2)
     for name in [*reflexes, *(sound + index for index in INDICES)]:
         is_free = name not in (sound, GAP, BOUNDARY) and sizes[name,] < few
