@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 # A logistic regression on `describe`, fitted on development families by `python -m benchmarks.calibrate`.
-WEIGHTS = (-0.493, 0.828, -0.011, 0.043, 0.171, 0.399, -0.106)
+WEIGHTS = (0.889, 0.901, 0.001, -2.782, -0.534, -0.639, -0.188)
 
 
 def describe(probability: float, witnesses: int, known_words: int, tuned: bool) -> tuple[float, ...]:
