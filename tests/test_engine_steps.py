@@ -15,7 +15,9 @@ from lingpy_cogtran.methods.cogtran.decoding.ranking import rank
 from lingpy_cogtran.methods.cogtran.evidence import site_table
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import BLANK, SLOTS, UNSEEN
 from lingpy_cogtran.methods.cogtran.evidence.examples import encode
+from lingpy_cogtran.methods.cogtran.network.batches import pad
 from lingpy_cogtran.methods.cogtran.network.revision import Draft, expect_sides, regress
+from lingpy_cogtran.methods.cogtran.training import finetuning
 from lingpy_cogtran.methods.storage import load_model, save_model
 from tests.test_engine import FAMILY, PROTO, QUERIES, TEST, TRAINING, fit
 
@@ -53,6 +55,22 @@ def test_a_cell_counts_what_the_target_has_for_its_sound_in_the_other_sets():
     for cogid, expected in [(None, {"f": 2, "h": 1}), ("0", {"f": 1, "h": 1})]:
         example, names = encode_word(family, "pa", cogid)
         assert {name: n for name, n in zip(names, example.counts[0, 1], strict=False) if n} == expected
+
+
+def test_the_network_reads_the_counts():
+    method = fit(make_family(*[("pa", "fa"), ("pi", "hi")] * 3), ["B"])
+    (example,) = encode([Query("B", {"A": ("p", "u")})], method._get_correspondences("B"))
+    names = method.table.sound_table.decode(example.candidates)
+
+    def favour(sound):
+        """The log odds of f against h, if the counts say that p always gives this sound."""
+        counts = example.counts.copy()
+        counts[0, 1] = [6 * (name == sound) for name in names[: counts.shape[-1]]]
+        batch = pad([example._replace(counts=counts)], method.table.sound_table)
+        slot = method.pretrained.network(batch.to(method.device))[-1][0, SLOTS]
+        return (slot[names.index("f")] - slot[names.index("h")]).item()
+
+    assert favour("f") > favour("h") + 0.5
 
 
 def test_the_precedents_are_the_sites_of_the_same_context_with_the_targets_sounds_beside_them():
@@ -133,6 +151,15 @@ def test_fine_tuning_makes_the_familys_words_likelier(tuned):
         sum(p.log_likelihoods[0] for p in m.predict(queries)) for m in (fit(tuned.family), tuned)
     )
     assert after > before
+
+
+def test_fine_tuning_asks_for_the_daughters_too_and_drops_some_witnesses(monkeypatch):
+    queries = []
+    monkeypatch.setattr(finetuning, "encode", lambda some, known: queries.extend(some) or encode(some, known))
+    fit(replace(FAMILY, sets=FAMILY.sets[:12]), effort="normal").prepare()
+    sisters = {s.id: len(s.reflexes) - 1 for s in FAMILY.sets}
+    assert 0.5 < sum(query.target == PROTO for query in queries) / len(queries) < 0.9
+    assert {len(query.words) == sisters[query.cogid] for query in queries} == {True, False}
 
 
 def test_an_ancestors_forms_are_weighed_by_their_reflexes(tuned, monkeypatch):
