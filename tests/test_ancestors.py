@@ -79,6 +79,14 @@ def test_a_rare_sound_that_half_the_daughters_show_is_not_lost_in_a_common_one(m
     assert is_one_to_one(found) and found["t"] == {"t"}
 
 
+def test_a_contrast_that_three_daughters_keep_is_reconstructed_though_they_have_stray_reflexes(method):
+    words, rng = draw_words(200, "pkmnttttɬ"), random.Random(0)
+    stray = ("t", lambda _: rng.choice("tttttttzs"))
+    laws = {name: [stray] if name in "ABC" else [("ɬ", "t")] for name in "ABCDEFGH"}
+    found = match_sounds(words, reconstruct(descend(words, laws), method))
+    assert is_one_to_one(found) and found["t"] == {"t"}
+
+
 def test_the_commoner_side_of_a_contrast_keeps_the_name(method):
     words = draw_words(160, "ptkmnsssc")
     laws = {"A": [("s", "h"), ("c", "s")], **{name: [("c", "s")] for name in "BCDE"}}
