@@ -1,7 +1,7 @@
 """What in the training data speaks for a predicted sound: the sites with a compatible pattern."""
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -23,19 +23,14 @@ class Patterns:
     def __init__(self, known: Correspondences) -> None:
         self.known = known
         order = np.lexsort((-known.set_of, (known.grid > 0).sum(1)))
-        self._columns, self._sets = np.ascontiguousarray(known.grid[order].T), known.set_of[order]
+        sets = self._sets = known.set_of[order]
         fillings = _list_fillings(known)
         self._kinds = {filling: i for i, filling in enumerate(dict.fromkeys(fillings))}
         kinds = np.array([self._kinds[filling] for filling in fillings], int)[order]
+        # No cache may refer to `self`: such a cycle would keep every target's tables in memory.
         self._with_kind = cache(lambda kind: _to_bits(kinds == kind))
-        self._outside_set = lru_cache(1)(lambda index: _to_bits(self._sets != index))
-        self._with_reflex = cache(self._find_reflex)
-
-    def _find_reflex(self, language: str, sound: str) -> tuple[int, int]:
-        """The sites where the language has the sound, and those where it has no other."""
-        column = self._columns[self.known.table.find_language(language)]
-        same = column == self.known.sound_table.ids.get(sound, -1)
-        return 0 if sound == GAP else _to_bits(same), _to_bits(same | (column == 0))
+        self._outside_set = lru_cache(1)(lambda index: _to_bits(sets != index))
+        self._with_reflex = cache(partial(_find_reflex, known, np.ascontiguousarray(known.grid[order].T)))
 
     def find_evidence(self, pattern: Mapping[str, str], sounds: Sounds, left_out: int) -> Evidence:
         sharing, compatible = 0, self._outside_set(left_out)
@@ -51,6 +46,13 @@ class Patterns:
             cogids[self.known.table.sets[self._sets[site]].id] = None
             support ^= 1 << site
         return Evidence(count, compatible.bit_count(), tuple(cogids))
+
+
+def _find_reflex(known: Correspondences, columns: np.ndarray, language: str, sound: str) -> tuple[int, int]:
+    """The sites where the language has the sound, and those where it has no other."""
+    column = columns[known.table.find_language(language)]
+    same = column == known.sound_table.ids.get(sound, -1)
+    return 0 if sound == GAP else _to_bits(same), _to_bits(same | (column == 0))
 
 
 def _to_bits(chosen: np.ndarray) -> int:
