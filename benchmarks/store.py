@@ -35,7 +35,7 @@ class Store:
     together: tuple[str, ...] = ()  # the families that one model learns at once
 
     @classmethod
-    def open(cls, results: Path, options: Options, together: tuple[str, ...] = ()) -> "Store":
+    def open(cls, results: Path, options: Options, together: tuple[str, ...] = ()) -> Store:
         weights = (
             [Path(options.pretrained or SHIPPED)] if options.pretrained or options.method == "cogtran" else []
         )

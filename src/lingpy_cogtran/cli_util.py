@@ -6,15 +6,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.reading import ROLES, Reading
 from lingpy_cogtran.options import EFFORTS, METHODS, Options
-
-if TYPE_CHECKING:
-    from lingpy_cogtran.dataset import Dataset
-    from lingpy_cogtran.selection import Selection
+lazy from lingpy_cogtran.dataset import Dataset
+lazy from lingpy_cogtran.formats.decisions.apply import apply_file
+lazy from lingpy_cogtran.formats.load import read_dataset
+lazy from lingpy_cogtran.selection import Selection, select
 
 Run = Callable[[Namespace], int | None]
 
@@ -72,10 +72,8 @@ def add_languages(parser: ArgumentParser, flag: str, help: str) -> None:
     parser.add_argument(flag, metavar="LANGUAGE", nargs="+", action="extend", default=[], help=help)
 
 
-def get_dataset(args: Namespace) -> "Dataset":
+def get_dataset(args: Namespace) -> Dataset:
     """As it is in its file, before any decisions."""
-    from lingpy_cogtran.formats.load import read_dataset
-
     return read_dataset(args.dataset, args.coding, Reading.pop_from(vars(args).copy()))
 
 
@@ -84,10 +82,7 @@ def get_choice(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ("proto", "languages", "exclude", "loans", "tree")}
 
 
-def get_selection(args: Namespace, one_proto: bool = True) -> "Selection":
-    from lingpy_cogtran.formats.decisions.apply import apply_file
-    from lingpy_cogtran.selection import select
-
+def get_selection(args: Namespace, one_proto: bool = True) -> Selection:
     return select(apply_file(get_dataset(args), args.decisions), one_proto=one_proto, **get_choice(args))
 
 

@@ -50,7 +50,7 @@ class CognateSet:
     hand_aligned: bool = False  # the linguist has corrected its alignment, which is then always used
 
     @classmethod
-    def from_sounds(cls, id: str, words: Mapping[str, Iterable[str]]) -> "CognateSet":
+    def from_sounds(cls, id: str, words: Mapping[str, Iterable[str]]) -> CognateSet:
         return cls(id, tuple(Word(language, tuple(sounds)) for language, sounds in words.items()))
 
     @cached_property
@@ -75,14 +75,14 @@ class CognateSet:
         counts = Counter(word.concept for word in self.members if word.concept)
         return sorted(counts, key=lambda concept: (-counts[concept], concept))
 
-    def without(self, languages: Collection[str]) -> "CognateSet":
+    def without(self, languages: Collection[str]) -> CognateSet:
         return replace(
             self,
             words=tuple(word for word in self.words if word.language not in languages),
             set_aside=tuple(word for word in self.set_aside if word.language not in languages),
         )
 
-    def query(self, target: str, aligned: bool = False) -> "Query":
+    def query(self, target: str, aligned: bool = False) -> Query:
         """Ask for the target's word, given the others; with `aligned`, in the linguist's own alignment."""
         sisters = {language: word for language, word in self.reflexes.items() if language != target}
         rows = own_alignment(sisters.values()) if aligned or self.hand_aligned else None
@@ -116,7 +116,7 @@ class Family:
     def languages(self) -> list[str]:
         return sorted({word.language for cognates in self.sets for word in cognates.words})
 
-    def hide(self, language: str, cogids: Collection[str]) -> "Family":
+    def hide(self, language: str, cogids: Collection[str]) -> Family:
         """The family without one language's words in some sets."""
         return replace(self, sets=tuple(s.without([language]) if s.id in cogids else s for s in self.sets))
 

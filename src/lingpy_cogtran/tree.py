@@ -13,15 +13,15 @@ class Tree:
     """
 
     name: str
-    children: tuple["Tree", ...] = ()
+    children: tuple[Tree, ...] = ()
     support: float | None = None  # of an inferred node: the share of resampled data that gives it
 
     @classmethod
-    def flat(cls, root: str, daughters: Iterable[str]) -> "Tree":
+    def flat(cls, root: str, daughters: Iterable[str]) -> Tree:
         """The tree of a family whose subgroups are unknown."""
         return cls(root, tuple(cls(name) for name in daughters))
 
-    def walk(self) -> Iterator["Tree"]:
+    def walk(self) -> Iterator[Tree]:
         """Every node and leaf, each before its children."""
         waiting = [self]
         while waiting:
@@ -39,7 +39,7 @@ class Tree:
         return [tree.name for tree in self.walk() if tree.children]
 
     @cached_property
-    def subtrees(self) -> dict[str, "Tree"]:
+    def subtrees(self) -> dict[str, Tree]:
         """Every node and leaf by its name."""
         return {tree.name: tree for tree in self.walk()}
 
@@ -77,7 +77,7 @@ class Tree:
         passed = {name for witness in witnesses for name in self.lineages.get(witness, ())[depth:]}
         return {name for name in passed if self.subtrees[name].children}
 
-    def restrict(self, names: Collection[str]) -> "Tree | None":
+    def restrict(self, names: Collection[str]) -> Tree | None:
         """The tree of these languages. A node that is not among them stays only if it still branches."""
         children = tuple(kept for child in self.children if (kept := child.restrict(names)))
         if self.name in names or len(children) > 1:

@@ -1,1 +1,1 @@
-"""The cldfbench commands. Every cldfbench call imports these modules, so keep their imports light."""
+"""The cldfbench commands. Every cldfbench call imports these modules, so their heavy imports are lazy."""

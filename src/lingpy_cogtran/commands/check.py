@@ -7,6 +7,7 @@ Writes irregular.tsv, the most suspect word first, and report.html.
 from argparse import ArgumentParser, Namespace
 
 from lingpy_cogtran import cli_util
+lazy from lingpy_cogtran.tasks.check.task import check
 
 
 def register(parser: ArgumentParser) -> None:
@@ -18,8 +19,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.check.task import check
-
     selection = cli_util.get_selection(args, one_proto=False)
     cli_util.print_lines(selection.notes)
     result = check(selection, args.output, **vars(cli_util.get_options(args)))

@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from lingpy_cogtran import cli_util
 from lingpy_cogtran.formats.reading import Reading
+lazy from lingpy_cogtran.tasks.cognates.task import find_cognates
 
 
 def register(parser: ArgumentParser) -> None:
@@ -17,8 +18,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.cognates.task import find_cognates
-
     reading = Reading.pop_from(vars(args).copy())
     result = find_cognates(args.dataset, args.output, args.coding, args.decisions, **vars(reading))
     cli_util.print_lines(result.notes)

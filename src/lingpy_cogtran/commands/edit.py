@@ -7,9 +7,13 @@ The dataset is never changed. Decisions go into decisions.tsv, which the command
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
+lazy import webbrowser
 
 from lingpy_cogtran import cli_util
 from lingpy_cogtran.errors import InputError
+lazy from lingpy_cogtran.editor.server import create_server, listen
+lazy from lingpy_cogtran.editor.workbench import Workbench
+lazy from lingpy_cogtran.formats.inventory import read_inventory
 
 
 def register(parser: ArgumentParser) -> None:
@@ -25,12 +29,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    import webbrowser
-
-    from lingpy_cogtran.editor.server import create_server, listen
-    from lingpy_cogtran.editor.workbench import Workbench
-    from lingpy_cogtran.formats.inventory import read_inventory
-
     with listen(args.port) as listener:
         dataset = cli_util.get_dataset(args)
         if dataset.is_cldf and args.output.resolve().is_relative_to(dataset.path.parent.resolve()):

@@ -4,6 +4,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from lingpy_cogtran import cli_util
+lazy from lingpy_cogtran.evaluation import crossvalidation
+lazy from lingpy_cogtran.output.folder import output_folder
+lazy from lingpy_cogtran.tasks.evaluate import summary
 
 
 def register(parser: ArgumentParser) -> None:
@@ -23,10 +26,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.evaluation import crossvalidation
-    from lingpy_cogtran.output.folder import output_folder
-    from lingpy_cogtran.tasks.evaluate import summary
-
     selection = cli_util.get_selection(args, one_proto=args.reflexes is None)
     cli_util.print_lines(selection.notes)
     targets = crossvalidation.choose_targets(selection, args.reflexes)

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lingpy_cogtran import cli_util
+lazy from lingpy_cogtran.tasks.laws.task import find_laws
 
 FOUND, TESTED = (
     Path("cogtran-laws"),
@@ -26,8 +27,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.laws.task import find_laws
-
     selection = cli_util.get_selection(args)
     cli_util.print_lines(selection.notes)
     output = args.output or (TESTED if args.laws else FOUND)

@@ -9,6 +9,10 @@ from argparse import ArgumentParser, Namespace
 
 from lingpy_cogtran import cli_util
 from lingpy_cogtran.tasks import PREDICTION_LIMIT
+lazy from lingpy_cogtran.output.export import WORDLIST
+lazy from lingpy_cogtran.tasks.predict.fieldwork.workbook import WORKBOOK
+lazy from lingpy_cogtran.tasks.predict.scoring import add_answers
+lazy from lingpy_cogtran.tasks.predict.task import predict
 
 
 def register(parser: ArgumentParser) -> None:
@@ -33,11 +37,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.output.export import WORDLIST
-    from lingpy_cogtran.tasks.predict.fieldwork.workbook import WORKBOOK
-    from lingpy_cogtran.tasks.predict.scoring import add_answers
-    from lingpy_cogtran.tasks.predict.task import predict
-
     selection = cli_util.get_selection(args, one_proto=False)
     cli_util.print_lines(selection.notes)
     if args.answers:

@@ -9,6 +9,12 @@ from pathlib import Path
 
 from lingpy_cogtran import cli_util
 from lingpy_cogtran.options import Options
+lazy from lingpy_cogtran.formats.load import read_dataset
+lazy from lingpy_cogtran.learning.corpus import split_corpus
+lazy from lingpy_cogtran.learning.pretraining import Schedule, get_workers, pretrain
+lazy from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
+lazy from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
+lazy from lingpy_cogtran.methods.published.masked_words import MaskedWords
 
 
 def register(parser: ArgumentParser) -> None:
@@ -40,13 +46,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.formats.load import read_dataset
-    from lingpy_cogtran.learning.corpus import split_corpus
-    from lingpy_cogtran.learning.pretraining import Schedule, get_workers, pretrain
-    from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED
-    from lingpy_cogtran.methods.cogtran.training.curriculum import Episodes
-    from lingpy_cogtran.methods.published.masked_words import MaskedWords
-
     schedule, engine = (
         Schedule(args.steps, args.rate, args.simulated, args.interval, args.batch_size, args.jobs),
         args.method == "cogtran",

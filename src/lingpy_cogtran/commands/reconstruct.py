@@ -8,6 +8,7 @@ and a CLDF dataset.
 from argparse import ArgumentParser, Namespace
 
 from lingpy_cogtran import cli_util
+lazy from lingpy_cogtran.tasks.reconstruct.task import reconstruct
 
 
 def register(parser: ArgumentParser) -> None:
@@ -20,8 +21,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.tasks.reconstruct.task import reconstruct
-
     selection = cli_util.get_selection(args)
     cli_util.print_lines(selection.notes)
     options = vars(cli_util.get_options(args))

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lingpy_cogtran import cli_util
+lazy from lingpy_cogtran.formats.tables.sigtyp import find_tables
+lazy from lingpy_cogtran.tasks.evaluate import shared_task
 
 
 def register(parser: ArgumentParser) -> None:
@@ -16,9 +18,6 @@ def register(parser: ArgumentParser) -> None:
 
 @cli_util.command
 def run(args: Namespace) -> None:
-    from lingpy_cogtran.formats.tables.sigtyp import find_tables
-    from lingpy_cogtran.tasks.evaluate import shared_task
-
     datasets = find_tables(args.folder, args.proportion)
     if args.score:
         scores = {tables.name: shared_task.score_submission(tables, args.score) for tables in datasets}

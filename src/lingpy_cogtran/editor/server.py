@@ -151,7 +151,7 @@ def _read_decision(body: Any) -> tuple[list[Change], str, list[str]]:
         if rows and all(set(row) <= ASKED for row in rows) and all(isinstance(text, str) for text in texts):
             "".join(texts).encode()  # JSON can hold half a character, and a file cannot
             return [Change(**row) for row in rows], seen, cogids
-    except (TypeError, KeyError, AttributeError, UnicodeError):
+    except TypeError, KeyError, AttributeError, UnicodeError:
         pass
     abort(400, "This is not a decision.")
 

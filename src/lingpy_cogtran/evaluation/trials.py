@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 from rapidfuzz.distance import Levenshtein
@@ -15,7 +15,6 @@ from lingpy_cogtran.options import Options
 from lingpy_cogtran.predictions import Prediction
 
 TOP = 5
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +29,7 @@ class Answer:
     witnesses: int = 0
 
     @classmethod
-    def from_prediction(cls, cogid: str, prediction: Prediction, synonyms: Sequence[Sounds]) -> "Answer":
+    def from_prediction(cls, cogid: str, prediction: Prediction, synonyms: Sequence[Sounds]) -> Answer:
         """Of the dataset's synonyms, the one nearest to the best guess is the right answer."""
         query, guesses = prediction.query, tuple(c.sounds for c in prediction.candidates)
         gold = min(synonyms, key=lambda word: (Levenshtein.distance(word, guesses[0]), word not in guesses))
@@ -70,7 +69,7 @@ class Trial:
     questions: Sequence[Question]
 
     @classmethod
-    def by_hiding(cls, family: Family, hidden: Iterable[tuple[str, str]], aligned: bool = False) -> "Trial":
+    def by_hiding(cls, family: Family, hidden: Iterable[tuple[str, str]], aligned: bool = False) -> Trial:
         """Ask for the words at these (cognate set, language) cells. Their sisters stay in the family."""
         cells: dict[str, list[str]] = {}
         for cogid, language in hidden:
@@ -107,7 +106,7 @@ def run_trial(trial: Trial, options: Options) -> Outcome:
     return Outcome(answers, method.get_caveats(), seconds)
 
 
-def iter_parallel(
+def iter_parallel[T](
     function: Callable[..., T], calls: Iterable[Sequence[Any]], jobs: int, ordered: bool = True
 ) -> Iterator[T]:
     """Make the calls in `jobs` processes of one thread each, or with one job in this process."""

@@ -17,6 +17,7 @@ from lingpy_cogtran.formats.table import Table, fold
 from lingpy_cogtran.formats.words.segments import add_segments, read_sounds
 from lingpy_cogtran.judgements import Coding, Entry, Origin
 from lingpy_cogtran.limits import check_languages
+lazy from lingpy_cogtran.comparison.detection import detect_cognates
 
 DETECT = "detect"  # the coding that every dataset has
 UNJUDGED_SHARE = 0.2  # of the forms may be in no set before a note says so
@@ -97,8 +98,6 @@ def _explain_failure(omissions: list[Omission]) -> str:
 def _detect(entries: dict[str, Entry], sounds: dict[str, Sounds], reading: Reading) -> Coding:
     if not reading.detect:
         return Coding("no judgements")
-    from lingpy_cogtran.comparison.detection import detect_cognates
-
     coding = detect_cognates(list(entries.values()), sounds)
     coding.proposed = {(j.form_id, j.morpheme): j.cogid for j in coding.judgements}
     handled = {j.form_id for j in coding.judgements} | {omission.form_id for omission in coding.omissions}

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+lazy from cldfbench.dataset import ENTRY_POINT, dataset_from_module, get_dataset
+
 from lingpy_cogtran.dataset import Dataset
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.reading import DEFAULT_READING, Reading
@@ -13,6 +15,8 @@ from lingpy_cogtran.formats.tables.wordlist import parse_wordlist, read_wordlist
 from lingpy_cogtran.formats.text import read_text
 from lingpy_cogtran.formats.workbook import is_workbook, read_sheet
 from lingpy_cogtran.garbage_collection import uncollected
+lazy from lingpy_cogtran.formats.cldf.reader import read_cldf
+lazy from lingpy_cogtran.formats.cldf.source import CldfSource
 
 EXAMPLE = Path(__file__).parent.parent / "example"
 FORMS = "forms.csv"  # which is CLDF even without metadata
@@ -38,9 +42,6 @@ def read_dataset(
         raise InputError(f"{path} is no workbook, and has no sheets: leave out --sheet.")
     is_metadata_free = path.name == FORMS and Path(spec).expanduser().is_dir()
     if path.suffix.lower() == ".json" or is_metadata_free:
-        from lingpy_cogtran.formats.cldf.reader import read_cldf
-        from lingpy_cogtran.formats.cldf.source import CldfSource
-
         _refuse_columns(reading, path)
         source = CldfSource.from_data(path) if is_metadata_free else CldfSource.from_metadata(path)
         return read_cldf(source, coding, reading)
@@ -56,9 +57,6 @@ def read_dataset(
 def _read_object(spec: Any, coding: str | None, reading: Reading) -> Dataset:
     """A library's object is told by its attributes, since importing LingPy is slow."""
     if hasattr(spec, "tablegroup"):
-        from lingpy_cogtran.formats.cldf.reader import read_cldf
-        from lingpy_cogtran.formats.cldf.source import CldfSource
-
         return read_cldf(CldfSource.from_pycldf(spec), coding, reading)
     if hasattr(spec, "iter_rows") and hasattr(spec, "header"):
         path = Path(str(spec.filename or ""))
@@ -122,8 +120,6 @@ def _find_owner(path: Path) -> Path | None:
 
 def _find_cldfbench_folder(spec: str, path: Path) -> Path:
     """The CLDF folder of a cldfbench dataset, given its module's file or its ID."""
-    from cldfbench.dataset import ENTRY_POINT, dataset_from_module, get_dataset
-
     try:
         found = (
             dataset_from_module(path)

@@ -21,7 +21,7 @@ class Reading:
     detect: bool = True  # find cognate sets where the dataset has no judgements
 
     @classmethod
-    def pop_from(cls, settings: dict[str, Any]) -> "Reading":
+    def pop_from(cls, settings: dict[str, Any]) -> Reading:
         """Take these options out of a call's keywords."""
         given = {field.name: settings.pop(field.name, None) for field in fields(cls)}
         return cls(**{name: value for name, value in given.items() if value})

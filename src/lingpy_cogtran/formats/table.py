@@ -56,7 +56,7 @@ class Table:
             return [dict(zip(names.values(), row, strict=True)) for row in rows]
         return [{name: row[place] for place, name in names.items()} for row in rows]
 
-    def without(self, marked: Sequence[bool]) -> "Table":
+    def without(self, marked: Sequence[bool]) -> Table:
         kept = [not mark for mark in marked]
         return replace(
             self,

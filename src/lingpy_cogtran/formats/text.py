@@ -38,7 +38,7 @@ def _unzip(archive: Path, name: str) -> bytes:
             member = next(file for file in files.infolist() if PurePosixPath(file.filename).name == name)
             check_file_size(member.file_size, str(archive))
             return files.read(member)
-    except (zipfile.BadZipFile, StopIteration):
+    except zipfile.BadZipFile, StopIteration:
         raise InputError(f"{archive} is damaged or lacks {name}: zip the table again.") from None
 
 

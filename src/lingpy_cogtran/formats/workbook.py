@@ -8,6 +8,8 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+lazy import python_calamine as calamine
+
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.table import fold
 from lingpy_cogtran.limits import check_file_size
@@ -33,8 +35,6 @@ def read_sheet(path: Path, name: str | None = None) -> str:
 
 def read_sheets(path: Path, name: str | None = None) -> dict[str, Rows]:
     """The cells of the named sheet, or else of each visible one."""
-    import python_calamine as calamine
-
     if not path.is_file():
         raise InputError(f"There is no file {path}: check the path.")
     try:

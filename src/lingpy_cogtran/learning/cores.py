@@ -8,13 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 import torch
 
 MAX_THREADS = 4  # they take turns at the Python between the operations
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Cores:
     count: int
     pool: ThreadPoolExecutor
 
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    def map[Task, Result](self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         return list(self.pool.map(work, tasks) if min(self.count, len(tasks)) > 1 else map(work, tasks))
 
 

@@ -44,7 +44,7 @@ class Phonotactics:
         """For each word, the log ratio of its probability to that of its sounds in any order."""
         return [sum([after - alone for alone, after in row]) for row in self.estimate(words, left_out)]
 
-    def _estimate(self, longest: Sounds, own: "Phonotactics | None") -> tuple[float, float]:
+    def _estimate(self, longest: Sounds, own: Phonotactics | None) -> tuple[float, float]:
         probability = alone = ANY_SOUND
         for n in range(1, self.order + 1):
             ngram, history = longest[-n:], longest[-n:-1]

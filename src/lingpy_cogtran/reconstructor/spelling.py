@@ -28,7 +28,7 @@ class Spelling:
     decomposed: bool = False  # how to write a sound that the target has not had
 
     @classmethod
-    def learn(cls, words: Sequence[Sequence[str]], other_tokens: Iterable[str]) -> "Spelling":
+    def learn(cls, words: Sequence[Sequence[str]], other_tokens: Iterable[str]) -> Spelling:
         """From the target's words, and the tokens of the other languages."""
         starred = 2 * sum(word[0].startswith(STAR) for word in words) > len(words)
         tokens = Counter(token for word in words for token in _unstar(word, starred))

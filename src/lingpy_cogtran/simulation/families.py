@@ -68,7 +68,7 @@ class _Node:
     words: list[Sounds]
     laws: list[SoundLaw]
     name: str = ""
-    children: Sequence["_Node"] = ()
+    children: Sequence[_Node] = ()
 
     def to_newick(self) -> str:
         below = ",".join(child.to_newick() for child in self.children)

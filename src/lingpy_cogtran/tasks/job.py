@@ -7,9 +7,11 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 from tqdm import tqdm
+lazy import lingpy
+lazy import pycldf
 
 from lingpy_cogtran import __version__
 from lingpy_cogtran.cognates import CognateSet, Query, Sounds, natural_key
@@ -25,11 +27,7 @@ from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.selection import Selection, select
 from lingpy_cogtran.tasks.guess import Guess
 
-if TYPE_CHECKING:
-    import lingpy
-    import pycldf
-
-Source: TypeAlias = "str | Path | Selection | lingpy.Wordlist | pycldf.Dataset"
+type Source = str | Path | Selection | lingpy.Wordlist | pycldf.Dataset
 
 AUTOMATIC = "The cognate sets were detected by a program, not judged by a linguist."
 LEFT_OUT, REPORT = "left-out.tsv", "report.html"

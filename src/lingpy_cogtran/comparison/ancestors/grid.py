@@ -103,7 +103,7 @@ class Grid:
         return votes.argmax(1)
 
     @cached_property
-    def reflexes(self) -> "Reflexes":
+    def reflexes(self) -> Reflexes:
         keys, kinds = np.unique(
             self.language * len(self.sound_table.sounds) + self.sound, return_inverse=True
         )

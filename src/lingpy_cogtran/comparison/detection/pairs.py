@@ -33,7 +33,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.first)
 
-    def __getitem__(self, chosen: np.ndarray | slice) -> "Pairs":
+    def __getitem__(self, chosen: np.ndarray | slice) -> Pairs:
         return Pairs(self.lexicon, self.first[chosen], self.second[chosen])
 
     def get_language_pairs(self) -> np.ndarray:

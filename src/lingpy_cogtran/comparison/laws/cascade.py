@@ -91,7 +91,7 @@ class Cascade:
     _changed: dict[int, list[int]] = field(default_factory=dict, init=False)
 
     @classmethod
-    def from_rules(cls, lexicon: Lexicon, rules: Sequence[Rule] = ()) -> "Cascade":
+    def from_rules(cls, lexicon: Lexicon, rules: Sequence[Rule] = ()) -> Cascade:
         stages = [lexicon.protos]
         for rule in rules:
             stages.append(split_words(lexicon.compile(rule).apply(join_words(stages[-1]))))
@@ -99,7 +99,7 @@ class Cascade:
         return cls(lexicon, list(rules), stages, errors)
 
     @classmethod
-    def from_laws(cls, lexicon: Lexicon, laws: Sequence[SoundLaw]) -> "Cascade":
+    def from_laws(cls, lexicon: Lexicon, laws: Sequence[SoundLaw]) -> Cascade:
         expand = lexicon.alphabet.expand
         return cls.from_rules(
             lexicon, [Rule(tuple(expand(law.changes).items()), law.left, law.right) for law in laws]
@@ -134,7 +134,7 @@ class Cascade:
                 text = self.rewriters[place].apply(text)
         return self.errors[words] - self.finish(split_words(text), words, end)
 
-    def make(self, edit: Edit) -> "Cascade":
+    def make(self, edit: Edit) -> Cascade:
         """The cascade after an edit. Only the words that it touches are derived again."""
         words = self._find_touched(edit)
         start = min([*edit.removed, *edit.added])

@@ -24,7 +24,7 @@ class Phonology:
     lineages: Mapping[str, Sequence[str]]  # for each daughter its branches, the oldest first
 
     @classmethod
-    def flat(cls, laws: Mapping[str, Sequence[SoundLaw]]) -> "Phonology":
+    def flat(cls, laws: Mapping[str, Sequence[SoundLaw]]) -> Phonology:
         return cls(laws, {daughter: [daughter] for daughter in laws})
 
     @cached_property

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import linkage
 
 from lingpy_cogtran.cognates import Family
 from lingpy_cogtran.comparison.trees.distances import Distances
@@ -39,9 +40,6 @@ def infer_tree(family: Family, languages: Sequence[str]) -> Tree:
 
 def _cluster(distances: np.ndarray) -> dict[Clade, set[Clade]]:
     """Each clade with its two halves, the lower clades first."""
-    # Every command imports this module, and few need the half second that SciPy's clustering takes to load.
-    from scipy.cluster.hierarchy import linkage
-
     clades = [frozenset([i]) for i in range(len(distances))]
     splits = {}
     for first, second, _, _ in linkage(distances[np.triu_indices(len(distances), 1)], "average"):

@@ -69,6 +69,7 @@ def _read_entries(forms: Table, borrowed: set[str]) -> list[Entry]:
             get_flags(forms, *DOUBT),
             forms.get(),
             forms.get_cells(),
+            strict=True,
         )
     )
 

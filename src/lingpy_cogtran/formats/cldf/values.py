@@ -78,7 +78,7 @@ def _needs_reading(column: csvw.Column, name: str) -> bool:
 def _read(cell: str, column: csvw.Column, name: str) -> str:
     try:
         value = column.read(cell)
-    except (ValueError, ArithmeticError):  # a dataset that does not validate is read as far as it goes
+    except ValueError, ArithmeticError:  # a dataset that does not validate is read as far as it goes
         return "" if cell in column.inherit_null() else cell
     if not isinstance(value, list):
         return _spell(value)

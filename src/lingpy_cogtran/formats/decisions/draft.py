@@ -35,7 +35,7 @@ class Draft:
         self.sounds_as_read: dict[Place, Sounds] = {}  # of the words whose sounds were changed
         self.hand_aligned: dict[str, tuple[Place, ...]] = {}  # by set, the words that the linguist aligned
 
-    def copy(self) -> "Draft":
+    def copy(self) -> Draft:
         twin = copy(self)
         vars(twin).update({name: copy(part) for name, part in vars(self).items() if part is not self.dataset})
         return twin

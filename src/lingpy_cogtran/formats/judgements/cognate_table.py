@@ -119,6 +119,7 @@ def _read_links(table: Table, automatic: list[bool]) -> list[list[Link]]:
         get_flags(table, *DOUBT),
         table.get("Computed_Morpheme"),
         (proposal or cogid * is_automatic for cogid, proposal, is_automatic in rows),
+        strict=True,
     )
     return [_expand(link) if LIST in link.form_id or LIST in link.cogid else [link] for link in links]
 

@@ -13,6 +13,7 @@ from lingpy_cogtran.formats.judgements.ids import drop_decimals, judge, split_mo
 from lingpy_cogtran.formats.table import Table, fold
 from lingpy_cogtran.judgements import Coding, Entry
 from lingpy_cogtran.phonology.sounds import clean_alignment, end_morphemes_at_tones, split_morphemes
+lazy from lingpy_cogtran.formats.judgements.parts import Link, Segments, add_links
 
 # Names of columns without case and punctuation, in the order of preference.
 _PARTIAL = ("cogids", "partialcog.*", "partialids")
@@ -68,8 +69,6 @@ def _has_only_proposals(table: Table, name: str) -> bool:
 def _read_slices(
     name: str, entries: list[Entry], table: Table, count_morphemes: bool, sounds: dict[str, Sounds]
 ) -> Coding:
-    from lingpy_cogtran.formats.judgements.parts import Link, Segments, add_links
-
     rows = zip(entries, table.get(name), table.get("Segment_Slice"), table.get("Alignment"), strict=True)
     links = [Link(e.id, e.id, cogid, part, alignment, False) for e, cogid, part, alignment in rows if cogid]
     coding = Coding(f"the column {name}")

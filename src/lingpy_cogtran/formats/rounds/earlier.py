@@ -11,6 +11,7 @@ from lingpy_cogtran.formats.judgements.flags import get_flags
 from lingpy_cogtran.formats.table import Table
 from lingpy_cogtran.judgements import Entry, Origin
 from lingpy_cogtran.phonology.sounds import clean_sounds
+lazy from lingpy_cogtran.phonology.segmentation import tokenise
 
 SUFFIX = "-computed"  # of the doculect that holds a language's computed forms in a wordlist
 SETTINGS = "COGTRAN_SETTINGS"  # the wordlist's column
@@ -53,7 +54,7 @@ def mark_origins(table: Table, entries: list[Entry], cognates: Table | None = No
     alignments = table.get("Alignment")
     if linked and not table.find("Computed_Segments"):
         alignments = [linked.get(entry.id, "") for entry in entries]
-    all_traces = map(_Traces, *columns, alignments, spellings)
+    all_traces = map(_Traces, *columns, alignments, spellings, strict=True)
     rows = zip(
         entries, marks, all_traces, table.get("Computed_Witnesses"), table.get("Computed_Notes"), strict=True
     )
@@ -136,8 +137,6 @@ def _get_odds(distribution: str, spelling: str) -> float:
 
 
 def _respell(entry: Entry, spelling: str) -> Entry:
-    from lingpy_cogtran.phonology.segmentation import tokenise
-
     if not _ONE_WORD.fullmatch(spelling):
         return entry._replace(problem="its form was edited, and its segments were not")
     is_segmented = " " in spelling and len(_join(spelling)) < 2 * len(spelling.split())
@@ -149,6 +148,6 @@ def parse_settings(text: str, where: str) -> dict[str, Any]:
         settings = dict(json.loads(text or "{}"))
         if all(isinstance(value, _SETTING_TYPES.get(name, object)) for name, value in settings.items()):
             return settings
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"The earlier run's settings in {where} are damaged: delete them, and give the options.")

@@ -144,4 +144,17 @@ def _read_entries(table: Table) -> list[Entry]:
     table.check_unique(ids)
     languages, concepts = table.get_names(*LANGUAGE), table.get_names(*CONCEPT)
     marks = (get_flags(table, *LOAN), get_flags(table, *DOUBT))
-    return list(map(Entry, ids, languages, concepts, segments, forms, *marks, table.get(), table.get_cells()))
+    return list(
+        map(
+            Entry,
+            ids,
+            languages,
+            concepts,
+            segments,
+            forms,
+            *marks,
+            table.get(),
+            table.get_cells(),
+            strict=True,
+        )
+    )

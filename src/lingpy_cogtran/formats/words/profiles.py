@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+lazy import segments
+
 from lingpy_cogtran.cognates import BOUNDARY
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.formats.reading import Reading
@@ -28,8 +30,6 @@ class Profile:
     """One language's spellings, in NFC."""
 
     def __init__(self, sounds: Mapping[str, str]) -> None:
-        import segments
-
         self.listed = dict(sounds)
         self._sounds = _DEFAULTS.copy()
         for spelling, sound in sounds.items():  # a spreadsheet changes capitals and apostrophes as one types

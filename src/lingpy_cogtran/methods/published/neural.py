@@ -27,7 +27,7 @@ QUERIES = 32  # answered at once
 
 @dataclass(frozen=True)
 class Model:
-    method: "NeuralMethod"
+    method: NeuralMethod
     vocabulary: Vocabulary
     network: nn.Module
 

@@ -37,7 +37,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def extend(self, examples: Iterable[Example]) -> "Vocabulary":
+    def extend(self, examples: Iterable[Example]) -> Vocabulary:
         found = {token for example in examples for field in example for token in field.flat}
         return Vocabulary(self.tokens + sorted(found.difference(self.tokens)))
 

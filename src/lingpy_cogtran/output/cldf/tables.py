@@ -106,7 +106,7 @@ class CldfTables:
             with open(self.folder / table.url.string, "w", encoding="utf-8", newline="") as file:
                 writer = csv.writer(file, lineterminator="\n")
                 writer.writerow(headers)
-                writer.writerows(map(row.get, headers, nulls) for row in rows)
+                writer.writerows(map(row.get, headers, nulls, strict=True) for row in rows)
         self.schema.write_metadata()
 
 

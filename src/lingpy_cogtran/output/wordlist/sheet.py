@@ -86,7 +86,9 @@ class Sheet:
             file.write("\t".join(map(as_text, header)) + "\n")
             for line in lines:
                 text = (
-                    line if isinstance(line, str) else _join(list(map(line.get, header, empty)), has_sounds)
+                    line
+                    if isinstance(line, str)
+                    else _join(list(map(line.get, header, empty, strict=True)), has_sounds)
                 )
                 file.write(text + "\n")
 
@@ -100,7 +102,7 @@ def _join(cells: list[str], has_sounds: list[bool]) -> str:
     """Few cells need guarding, so the whole line is searched for them at once."""
     text = "\t".join(cells)
     if not "".join(cells).isprintable():
-        return "\t".join(map(_guard, cells, has_sounds))
+        return "\t".join(map(_guard, cells, has_sounds, strict=True))
     for match in _RISKY_START.finditer(text):
         place = text.count("\t", 0, match.end())
         cells[place] = _guard(cells[place], has_sounds[place])

@@ -18,7 +18,7 @@ class SoundLaw:
     right: tuple[Term, ...] = ()
 
     @classmethod
-    def from_text(cls, text: str) -> "SoundLaw":
+    def from_text(cls, text: str) -> SoundLaw:
         """Read a law such as `p t k > b d g / V _ V`. A bad one raises `InputError`."""
         return cls(*parse_law(text))
 

@@ -49,7 +49,7 @@ class Term:
     times: str = ONCE
 
     @classmethod
-    def of(cls, *members: Member) -> "Term":
+    def of(cls, *members: Member) -> Term:
         return cls(members)
 
     @property
@@ -87,7 +87,7 @@ class Change:
     result: tuple[Member, ...]
 
     @classmethod
-    def of(cls, source: Sequence[str], result: Sequence[str]) -> "Change":
+    def of(cls, source: Sequence[str], result: Sequence[str]) -> Change:
         return cls(tuple(map(Term.of, source)), tuple(result))
 
 

@@ -34,11 +34,11 @@ class Score:
     in_part: int = 0  # more words, which are right once a morpheme that one side lacks is left out
 
     @classmethod
-    def of(cls, derivations: Iterable[Derivation]) -> "Score":
+    def of(cls, derivations: Iterable[Derivation]) -> Score:
         counts = Counter(derivation.match for derivation in derivations if derivation.match)
         return cls(counts.total(), counts[EXACT], counts[IN_PART])
 
-    def __add__(self, other: "Score") -> "Score":
+    def __add__(self, other: Score) -> Score:
         return Score(self.words + other.words, self.exact + other.exact, self.in_part + other.in_part)
 
     @property

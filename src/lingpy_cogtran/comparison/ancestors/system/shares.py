@@ -23,7 +23,7 @@ class Shares:
     table: np.ndarray  # sites x labels
 
     @classmethod
-    def from_distributions(cls, grid: Grid, distributions: Sequence[Sequence[Candidate]]) -> "Shares":
+    def from_distributions(cls, grid: Grid, distributions: Sequence[Sequence[Candidate]]) -> Shares:
         """A site that has no distribution gets the votes of its reflexes."""
         commonest = [(sound,) for sound in grid.sound_table.decode(grid.commonest)]
         likely = {c.sounds for site in distributions for c in site if (c.probability or 0) > LIKELY}
@@ -57,13 +57,13 @@ class Shares:
         self.table[sites, source] -= moved
         self.table[sites, goal] += moved
 
-    def rename(self, names: Sequence[Sounds]) -> "Shares":
+    def rename(self, names: Sequence[Sounds]) -> Shares:
         """Give each label a name. Those with one name become one."""
         labels = list(dict.fromkeys([(), *names]))
         moves = np.eye(len(labels), dtype=self.table.dtype)[[labels.index(name) for name in names]]
         return Shares(labels, self.table @ moves)
 
-    def restrict(self, inventory: Collection[str]) -> "Shares":
+    def restrict(self, inventory: Collection[str]) -> Shares:
         """Replace each sound by the allowed one that is most like it."""
         allowed = tuple(inventory)
         return self.rename([restrict_sounds(label, allowed) for label in self.labels])

@@ -52,7 +52,7 @@ class Place:
             return (VOWEL, CONSONANT) if self.is_initial else (TONE,)
         return (VOWEL, TONE, MIXED) if self.path[-1:] == (C0,) else KINDS
 
-    def passes(self, inner: "Place", kind: str) -> bool:
+    def passes(self, inner: Place, kind: str) -> bool:
         """Whether the path leads over a sound of this kind in the inner place."""
         return self.path[: len(inner.path) + 1] == (*inner.path, Term.of(NaturalClass(kind)))
 

@@ -42,7 +42,7 @@ def find_words(slots: np.ndarray, count: int) -> dict[tuple[int, ...], np.ndarra
     places, sounds = np.divmod(cheapest, slots.shape[1])
 
     sets = _combinations()
-    totals = np.append(costs[places, sounds], 0)[sets].sum(1)
+    totals = np.concatenate([costs[places, sounds], [0]], dtype=float)[sets].sum(1)
     order = totals.argsort()[: 6 * count]
     sets = sets[order[totals[order] < 1000]]
     # Of two changes to one slot the last holds, which only repeats an earlier path.

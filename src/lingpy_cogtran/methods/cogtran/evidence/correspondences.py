@@ -69,7 +69,7 @@ class Correspondences:
         self.places = {sound: i for i, sound in enumerate(self.candidates.tolist())}
         self.always = np.isin(self.candidates, [GAP_ID, OTHER, *common])
         self.frequencies = own[self.candidates].astype(np.float32)
-        self.sister_shares = np.append(others / max(others.sum(), 1), 0).astype(np.float32)
+        self.sister_shares = np.append(others / max(int(others.sum()), 1), 0).astype(np.float32)
 
     def _tally(self, keys: np.ndarray, size: int, sites: np.ndarray) -> np.ndarray:
         """Keys x candidates: how often each candidate fills the first slot of the key's sites."""

@@ -77,7 +77,7 @@ def _encode(queries: list[Query], witnesses: list[Witnesses], known: Corresponde
     examples, first = [], 0
     for i, (_, grid) in enumerate(witnesses):
         height, width = grid.shape
-        candidates, candidate_traits = _list_candidates(grid, known.get_own_word(sets[i]), known)
+        candidates, candidate_traits = _list_candidates(grid, known.get_own_word(int(sets[i])), known)
         answer = next(iter(queries[i].hypotheses), ())
         examples.append(
             Example(

@@ -21,7 +21,12 @@ def choose_witnesses(queries: Sequence[Query], known: Correspondences) -> list[W
     rows = [_choose_languages(query, known) for query in queries]
     groups = [tuple(query.words[name] for name in names) for query, names in zip(queries, rows, strict=True)]
     return list(
-        map(Witnesses, rows, known.table.alignments.get(groups, [query.aligned for query in queries]))
+        map(
+            Witnesses,
+            rows,
+            known.table.alignments.get(groups, [query.aligned for query in queries]),
+            strict=True,
+        )
     )
 
 

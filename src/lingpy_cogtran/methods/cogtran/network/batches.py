@@ -32,13 +32,13 @@ class Batch(NamedTuple):
     slot_counts: list[int]  # plain numbers, so that the loss need not wait for the device
     answer_lengths: list[int]
 
-    def to(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device) -> Batch:
         """The copy does not wait for the device, which then builds the votes and masks itself."""
         if device.type == "cpu":
             return self
         return Batch._make(f.to(device, non_blocking=True) if isinstance(f, Tensor) else f for f in self)
 
-    def split(self, count: int) -> list["Batch"]:
+    def split(self, count: int) -> list[Batch]:
         """Up to `count` parts, which share the table of sounds."""
         own = (*Example._fields, "slot_counts", "answer_lengths")
         return [

@@ -106,7 +106,7 @@ class _Reader:
                 self.homes.setdefault(f"{word.language}: {' '.join(word.sounds)}", set()).add(cognates.id)
 
     def iter_replies(self, table: Table) -> Iterator[Reply]:
-        rows = list(map(_Row, table.lines, *map(table.get, _TITLES)))
+        rows = list(map(_Row, table.lines, *map(table.get, _TITLES), strict=True))
         languages = {row.language for row in rows} - {""}
         by_concept = defaultdict(list)
         for row in rows:
@@ -133,7 +133,12 @@ class _Reader:
                     language=language,
                     concept=" ".join((row.meaning or row.concept).split()),
                     cogids=tuple(
-                        map(self._find_set, asked.sets.split(SEPARATOR), asked.witnesses.split(SEPARATOR))
+                        map(
+                            self._find_set,
+                            asked.sets.split(SEPARATOR),
+                            asked.witnesses.split(SEPARATOR),
+                            strict=False,
+                        )
                     ),
                     candidates=asked.candidates,
                     text=text,

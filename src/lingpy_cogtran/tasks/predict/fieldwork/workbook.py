@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import xlsxwriter
+
 from lingpy_cogtran.formats.table import find_free_name
 from lingpy_cogtran.tasks.predict.fieldwork.elicitation import Question
 
@@ -42,8 +44,6 @@ _COLUMNS = (
 
 
 def write_workbook(path: Path, sheets: Mapping[str, list[Question]], get_name: Callable[[str], str]) -> None:
-    import xlsxwriter
-
     with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
         book.set_properties({"created": _FIXED_DATE})
         formats = {
