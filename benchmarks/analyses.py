@@ -27,7 +27,8 @@ def report_calibration(results: Results, plot: Path | None) -> str:
     if plot:
         plot_reliability(curves, plot)
     header = ["Words", "Stated", "Right", "ECE"]
-    return format_table(["Method", "Family", *header, "With one witness", *header[1:]], rows)
+    alone = ["With one witness", *(f"{name}, of those" for name in header[1:])]
+    return format_table(["Method", "Family", *header, *alone], rows)
 
 
 def report_exchanges(results: Results, plot: Path | None) -> str:
