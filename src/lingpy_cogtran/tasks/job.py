@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
-lazy import lingpy
 lazy import pycldf
 
 from lingpy_cogtran import __version__
@@ -26,6 +25,7 @@ from lingpy_cogtran.output.profile import DRAFT, has_draft, write_draft
 from lingpy_cogtran.output.tsv import write_tsv
 from lingpy_cogtran.selection import Selection, select
 from lingpy_cogtran.tasks.guess import Guess
+lazy from lingpy_cogtran.quiet import lingpy
 
 type Source = str | Path | Selection | lingpy.Wordlist | pycldf.Dataset
 
