@@ -135,6 +135,20 @@ def test_tones_come_out_as_categories_though_the_initial_has_split_them(method):
     assert sorted(tone for name in "ABC" for tone in found[name]) == sorted("¹²³")
 
 
+@pytest.mark.parametrize("pitches", [["¹¹", "³³", "⁵⁵"], ["⁵⁵", "³³", "¹¹"], ["³³", "¹¹", "⁵⁵", "²⁴"]])
+def test_declared_pitches_go_to_the_categories_that_show_them(method, pitches):
+    words = draw_words(90, tones="AAABBC")
+    shown = {"L": ["⁵⁵", "³³", "¹¹"], "M": ["⁵³", "³³", "²¹"], "N": ["⁵⁵", "³¹", "¹¹"]}
+    sets = (
+        CognateSet.from_sounds(str(i), {x: (c, v, tones["ABC".index(tone)]) for x, tones in shown.items()})
+        for i, (c, v, tone) in enumerate(words)
+    )
+    found = match_sounds(
+        words, reconstruct(Family(tuple(sets)), method, inventory=[*"ptkmnslraiuo", *pitches])
+    )
+    assert [found[tone] for tone in "ABC"] == [{"⁵⁵"}, {"³³"}, {"¹¹"}]
+
+
 def test_ten_given_forms_teach_their_notation(method):
     words = draw_words(100, "ptkmnsR")
     family = descend(words, {"P": [], **{name: [("R", "r")] for name in "AB"}, "C": [("R", "l")]})

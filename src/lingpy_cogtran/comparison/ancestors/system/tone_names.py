@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+lazy from scipy.optimize import linear_sum_assignment
 
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.comparison.ancestors.grid import Grid
@@ -47,7 +50,7 @@ def _choose_names(
     given: Mapping[int, Sounds],
     inventory: Collection[str] | None,
 ) -> list[str]:
-    """The linguist's names, else the numbers that the daughters agree on, else numbers by frequency."""
+    """The linguist's names or pitches, else the daughters' common numbers, else numbers by frequency."""
     best, names = categories.argmax(1), {}
     for category in range(categories.shape[1]):
         labels = (given.get(site, ()) for site in sites[best == category].tolist())
@@ -61,5 +64,20 @@ def _choose_names(
             names.setdefault(category, name)
     numbers = [str(number).translate(SUPERSCRIPTS) for number in range(1, len(votes) + 1)]
     allowed = [sound for sound in inventory or () if is_tone(sound)] or numbers
+    if any(len(tone) > 1 for tone in allowed):
+        matched = _match_pitches(grid, categories.T @ grid.votes[sites], allowed)
+        return [names.get(category, pitch) for category, pitch in enumerate(matched)]
     free = (name for name in allowed if name not in names.values())
     return [names.get(category) or next(free, allowed[0]) for category in range(len(votes))]
+
+
+def _match_pitches(grid: Grid, counts: np.ndarray, pitches: list[str]) -> list[str]:
+    """For each category, the declared pitch that is most like its reflexes. `counts` is categories x sounds.
+
+    Two categories share a pitch only if there are too few.
+    """
+    fits = counts @ process.cdist(grid.sound_table.sounds, pitches, scorer=Levenshtein.normalized_similarity)
+    chosen = fits.argmax(1)
+    categories, matched = linear_sum_assignment(fits, maximize=True)
+    chosen[categories] = matched
+    return [pitches[i] for i in chosen]
