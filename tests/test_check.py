@@ -56,7 +56,7 @@ def test_neither_row_order_nor_size_changes_the_table(tmp_path, monkeypatch):
     small = lingpy_cogtran.check(write_rows(tmp_path / "a.tsv", rows), effort="fast")
     monkeypatch.setattr("lingpy_cogtran.tasks.check.task.SHOWN", 5)
     large = lingpy_cogtran.check(write_rows(tmp_path / "b.tsv", shuffled), tmp_path / "out", effort="fast")
-    assert not any(guess.prediction.sites for guess in large.guesses)
+    assert [i for i, guess in enumerate(large.guesses) if guess.prediction.sites] == [0, 1, 2, 3, 4]
     scores = [{(g.cogid, g.language): g.score for g in result.guesses} for result in (small, large)]
     assert scores[0] == pytest.approx(scores[1], abs=1e-3)
 

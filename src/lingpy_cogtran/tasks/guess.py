@@ -52,7 +52,7 @@ def count_witnesses(cognates: CognateSet, target: str) -> int:
     return len(cognates.reflexes) - (target in cognates.reflexes)
 
 
-def strip(guess: Guess) -> Guess:
+def strip[G: Guess](guess: G) -> G:
     """The guess without its input and sites, which for a large dataset would fill the memory."""
     query = Query(guess.language, {}, guess.cogid)
     return replace(guess, prediction=Prediction(query, guess.prediction.candidates))

@@ -1,5 +1,6 @@
 """The `cogtran` method: to fit is to align and count, and then, as the effort allows, to fine-tune."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
@@ -35,7 +36,8 @@ from lingpy_cogtran.phonology.sound_table import SoundTable
 from lingpy_cogtran.predictions import Prediction
 
 CHUNK = 512  # queries encoded at once
-CPU_BATCH, GPU_BATCH = 16, 256  # a CPU is fastest on what fits its cache
+GPU_BATCH = 256
+CPU_CELLS = 800  # in a batch; a CPU is fastest on what fits its cache
 UNTUNED_SHARE = 0.3  # the pretrained network's weight beside tuned ones, which overfit small families
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
@@ -133,8 +135,13 @@ class CognateTransformer(Method):
                 for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True)
             ]
 
-        buckets = list(iter_buckets(examples, CPU_BATCH if self.device.type == "cpu" else GPU_BATCH))
-        return chain.from_iterable(cores.map(run, buckets))
+        size = _count_cpu_batch(examples) if self.device.type == "cpu" else GPU_BATCH
+        return chain.from_iterable(cores.map(run, list(iter_buckets(examples, size))))
+
+
+def _count_cpu_batch(examples: list[Example]) -> int:
+    cells = sum(example.cells.size + example.cells.shape[1] for example in examples)  # with the target's row
+    return math.ceil(CPU_CELLS * (1 + len(examples)) / (1 + cells))
 
 
 @contextmanager

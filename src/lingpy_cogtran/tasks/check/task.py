@@ -1,5 +1,6 @@
 """Find the words that do not fit their cognate sets."""
 
+from bisect import insort
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -34,20 +35,27 @@ def check(dataset: Source, output: str | Path | None = None, **settings: Any) ->
         )
     with job.open_output(output, [TABLE]) as folder:
         job.method.fit(job.family, sorted(words))
-        checked: list[CheckedWord] = []
+        shown: list[CheckedWord] = []
+        rest: list[CheckedWord] = []
         with job.show_progress(total, "checking") as progress:
             for language in sorted(words):
-                checked += _check_language(job, language, words[language], explain=total <= SHOWN)
-                progress.update(len(checked) - progress.n)
-        checked.sort(
-            key=lambda c: (-c.score, natural_key(c.cogid), c.language, c.word.sounds, c.word.form_id)
-        )
-        checked[:SHOWN] = _name_laws(job, checked[:SHOWN])
+                for row in _check_language(job, language, words[language]):
+                    insort(shown, row, key=_get_rank)
+                rest += map(strip, shown[SHOWN:])
+                del shown[SHOWN:]
+                progress.update(len(shown) + len(rest) - progress.n)
+        checked = _name_laws(job, shown) + sorted(rest, key=_get_rank)
         accuracy = measure({(c.cogid, c.language): c for c in checked}.values())
         result = Audit(job, accuracy, checked, sum(map(len, words.values())) - total)
         if folder:
             result.write(folder)
     return result
+
+
+def _get_rank(checked: CheckedWord) -> tuple:
+    """The most suspect first."""
+    word = checked.word
+    return -checked.score, natural_key(checked.cogid), checked.language, word.sounds, word.form_id
 
 
 def _name_laws(job: Job, checked: list[CheckedWord]) -> list[CheckedWord]:
@@ -56,21 +64,19 @@ def _name_laws(job: Job, checked: list[CheckedWord]) -> list[CheckedWord]:
     return [replace(c, law=laws.get((c.cogid, c.word), "")) for c in checked]
 
 
-def _check_language(
-    job: Job, language: str, words: list[tuple[str, Word]], explain: bool
-) -> list[CheckedWord]:
+def _check_language(job: Job, language: str, words: list[tuple[str, Word]]) -> list[CheckedWord]:
     phonotactics = Phonotactics((word.sounds for _, word in words), ORDER)
     words = [(cogid, word) for cogid, word in words if count_witnesses(job.sets[cogid], language)]
     hypotheses = defaultdict(set)
     for cogid, word in words:
         hypotheses[cogid].update(list_hypotheses(word.sounds))
     queries = [job.ask(cogid, language, tuple(sorted(sounds))) for cogid, sounds in hypotheses.items()]
-    guesses = {guess.cogid: guess for guess in job.guess(queries, explain)}
+    guesses = {guess.cogid: guess for guess in job.guess(queries, explain=True)}
     pairs = align_pairs([(guesses[cogid].sounds, word.sounds) for cogid, word in words])
     return [
         CheckedWord(
             job.sets[cogid],
-            (guesses[cogid] if explain else strip(guesses[cogid])).prediction,
+            guesses[cogid].prediction,
             word,
             round(score_word(word.sounds, guesses[cogid].prediction, phonotactics), 4),
             describe_breaks(columns),
