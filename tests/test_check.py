@@ -54,7 +54,8 @@ def test_neither_row_order_nor_size_changes_the_table(tmp_path, monkeypatch):
     rows = make_rows(15)
     shuffled = dict(random.Random(0).sample(list(rows.items()), len(rows)))
     small = lingpy_cogtran.check(write_rows(tmp_path / "a.tsv", rows), effort="fast")
-    monkeypatch.setattr("lingpy_cogtran.tasks.check.task.SHOWN", 5)
+    for module in ("task", "result"):
+        monkeypatch.setattr(f"lingpy_cogtran.tasks.check.{module}.SHOWN", 5)
     large = lingpy_cogtran.check(write_rows(tmp_path / "b.tsv", shuffled), tmp_path / "out", effort="fast")
     assert [i for i, guess in enumerate(large.guesses) if guess.prediction.sites] == [0, 1, 2, 3, 4]
     scores = [{(g.cogid, g.language): g.score for g in result.guesses} for result in (small, large)]

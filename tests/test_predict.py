@@ -48,11 +48,13 @@ def test_a_compound_is_given_whole(tmp_path):
 
 
 def test_past_the_limit_each_language_gets_its_best_gaps(tmp_path, monkeypatch):
-    monkeypatch.setattr("lingpy_cogtran.tasks.predict.task.SHOWN", 2)
+    for module in ("task", "result"):
+        monkeypatch.setattr(f"lingpy_cogtran.tasks.predict.{module}.SHOWN", 2)
     result = lingpy_cogtran.predict("example", ["East", "West"], tmp_path, limit=6, effort="fast")
     assert Counter(guess.language for guess in result.guesses) == {"East": 3, "West": 3}
     assert {guess.witnesses for guess in result.guesses} == {5}
     assert result.gaps > 6 and "--limit 0" in str(result)
+    assert [bool(guess.prediction.sites) for guess in result.guesses] == [True] * 2 + [False] * 4
     assert all(guess.prediction.sites[0].evidence for guess in result.job.explain(result.guesses))
 
 

@@ -1,5 +1,7 @@
 """A prediction together with its cognate set, and how tables spell it."""
 
+from bisect import insort
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from lingpy_cogtran.cognates import CognateSet, Query, Sounds, Word
@@ -52,10 +54,27 @@ def count_witnesses(cognates: CognateSet, target: str) -> int:
     return len(cognates.reflexes) - (target in cognates.reflexes)
 
 
-def strip[G: Guess](guess: G) -> G:
-    """The guess without its input and sites, which for a large dataset would fill the memory."""
-    query = Query(guess.language, {}, guess.cogid)
-    return replace(guess, prediction=Prediction(query, guess.prediction.candidates))
+class Ranks[G: Guess]:
+    """Guesses in order. Only the first ones keep their input and sites, which would fill the memory."""
+
+    def __init__(self, key: Callable[[G], tuple], explained: int) -> None:
+        self._key, self._explained = key, explained
+        self._first: list[G] = []
+        self._rest: list[G] = []
+
+    def add(self, guesses: Iterable[G]) -> None:
+        for guess in guesses:
+            insort(self._first, guess, key=self._key)
+            if len(self._first) > self._explained:
+                last = self._first.pop()
+                bare = Prediction(Query(last.language, {}, last.cogid), last.prediction.candidates)
+                self._rest.append(replace(last, prediction=bare))
+
+    def __len__(self) -> int:
+        return len(self._first) + len(self._rest)
+
+    def to_list(self) -> list[G]:
+        return self._first + sorted(self._rest, key=self._key)
 
 
 def spell(sounds: Sounds) -> str:

@@ -99,8 +99,8 @@ class Result(ABC):
         return replace(entry, concept=self.job.dataset.concepts.get(entry.word.concept, entry.word.concept))
 
     def lay_out_briefly(self, guesses: Sequence[Guess]) -> list[AlignedPrediction]:
-        """Each guess explained, with the dataset's own word and, in a large set, only the sisters it read."""
-        return lay_out((guess.prediction, _choose_words(guess)) for guess in self.job.explain(guesses))
+        """Each guess with the dataset's own word and, in a large set, only the sisters it read."""
+        return lay_out((guess.prediction, _choose_words(guess)) for guess in guesses)
 
 
 def get_basis(guess: Guess) -> list[Word]:

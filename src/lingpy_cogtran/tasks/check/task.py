@@ -1,6 +1,5 @@
 """Find the words that do not fit their cognate sets."""
 
-from bisect import insort
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from lingpy_cogtran.phonology.ngrams import Phonotactics
 from lingpy_cogtran.tasks.accuracy import measure
 from lingpy_cogtran.tasks.check.result import TABLE, Audit, CheckedWord
 from lingpy_cogtran.tasks.check.suspicion import ORDER, describe_breaks, list_hypotheses, score_word
-from lingpy_cogtran.tasks.guess import count_witnesses, strip
+from lingpy_cogtran.tasks.guess import Ranks, count_witnesses
 from lingpy_cogtran.tasks.job import SHOWN, Job, Source
 
 
@@ -35,16 +34,13 @@ def check(dataset: Source, output: str | Path | None = None, **settings: Any) ->
         )
     with job.open_output(output, [TABLE]) as folder:
         job.method.fit(job.family, sorted(words))
-        shown: list[CheckedWord] = []
-        rest: list[CheckedWord] = []
+        ranks = Ranks(_get_rank, SHOWN)
         with job.show_progress(total, "checking") as progress:
             for language in sorted(words):
-                for row in _check_language(job, language, words[language]):
-                    insort(shown, row, key=_get_rank)
-                rest += map(strip, shown[SHOWN:])
-                del shown[SHOWN:]
-                progress.update(len(shown) + len(rest) - progress.n)
-        checked = _name_laws(job, shown) + sorted(rest, key=_get_rank)
+                ranks.add(_check_language(job, language, words[language]))
+                progress.update(len(ranks) - progress.n)
+        checked = ranks.to_list()
+        checked[:SHOWN] = _name_laws(job, checked[:SHOWN])
         accuracy = measure({(c.cogid, c.language): c for c in checked}.values())
         result = Audit(job, accuracy, checked, sum(map(len, words.values())) - total)
         if folder:

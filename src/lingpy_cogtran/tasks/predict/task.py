@@ -12,7 +12,7 @@ from lingpy_cogtran.output.computed import spell_fuzzy
 from lingpy_cogtran.selection import find_language
 from lingpy_cogtran.tasks import PREDICTION_LIMIT
 from lingpy_cogtran.tasks.accuracy import measure
-from lingpy_cogtran.tasks.guess import Guess, strip
+from lingpy_cogtran.tasks.guess import Guess, Ranks
 from lingpy_cogtran.tasks.job import SHOWN, Job, Source, as_list
 from lingpy_cogtran.tasks.predict.compounds import build_compound, find_structure
 from lingpy_cogtran.tasks.predict.lexicon import Lexicon
@@ -56,6 +56,12 @@ def _find_targets(job: Job, names: list[str]) -> list[str]:
     return targets or sorted(set(job.selection.daughters) & set(job.family.languages))
 
 
+def _get_rank(word: MissingWord) -> tuple:
+    """By status, and then the surest first."""
+    sureness = -(word.probability or 0), -word.witnesses
+    return STATUSES.index(word.status), *sureness, word.language, natural_key(word.cogid)
+
+
 class _Sheet:
     """Finds the gaps and fills them, one language at a time."""
 
@@ -76,18 +82,16 @@ class _Sheet:
 
     def fill(self) -> MissingWords:
         job = self.job
-        words: list[MissingWord] = []
+        ranks = Ranks(_get_rank, SHOWN)
         tests: list[Guess] = []
         cells = [(t, s.id) for s in self.sets if len(s.reflexes) > 1 for t in self.targets if t in s.reflexes]
         sample = sorted(random.Random(job.options.seed).sample(cells, min(SAMPLE, len(cells))))
         with job.show_progress(self.total, "predicting") as progress:
             for target in self.targets:
-                words += self._fill_language(target)
+                ranks.add(self._fill_language(target))
                 tests += job.guess([job.ask(cogid, t) for t, cogid in sample if t == target], explain=True)
-                progress.update(len(words) - progress.n)
-        words.sort(key=lambda w: (-(w.probability or 0), -w.witnesses, w.language, natural_key(w.cogid)))
-        words.sort(key=lambda word: STATUSES.index(word.status))
-        return MissingWords(job, measure(tests), words, tests, self.gaps)
+                progress.update(len(ranks) - progress.n)
+        return MissingWords(job, measure(tests), ranks.to_list(), tests, self.gaps)
 
     def _choose_gaps(self, target: str) -> list[str]:
         """First the concepts for which the language has no word at all, then the best attested sets."""
@@ -104,7 +108,7 @@ class _Sheet:
         return [
             MissingWord(
                 guess.cognates,
-                (guess if self.total <= SHOWN else strip(guess)).prediction,
+                guess.prediction,
                 tuple(get_basis(guess)),
                 tuple(sorted(self.lexicon.words.get((target, self.concepts[guess.cogid]), ()))),
                 build_compound(structure, attested, predicted) if structure else None,
