@@ -94,6 +94,13 @@ def test_the_commoner_side_of_a_contrast_keeps_the_name(method):
     assert is_one_to_one(found) and found["s"] == {"s"}
 
 
+def test_a_sound_keeps_its_name_where_all_daughters_have_it(method):
+    words = draw_words(160, "pkmntɬɬ")
+    family = descend(words, {name: [("ɬ", "t")] * (name > "C") for name in "ABCDEFGH"})
+    found = match_sounds(words, reconstruct(family, method))
+    assert found["t"] == {"t"} and found["ɬ"] == {"ɬ"}
+
+
 def test_a_contrast_with_no_symbol_of_its_own_gets_an_index(method):
     words = draw_words(120, "ptkmnsc")
     family = descend(words, {"A": [("c", "s")], "B": [("c", "s")], **{name: [("c", "t")] for name in "CDE"}})

@@ -12,7 +12,7 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (0.99, 3.0, -0.43, -1.08, 0.66, -3.12, 0.44)
+WEIGHTS = (1.09, 3.09, -0.31, -1.03, 0.16, -3.26, 0.41)
 
 
 def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.ndarray:

@@ -54,6 +54,9 @@ class Contrast(NamedTuple):
     others: list[str]  # their reflexes of the first sound
     weight: float  # of those daughters
 
+    def reverse(self) -> Contrast:
+        return self._replace(chances=1 - self.chances, reflexes=self.others, others=self.reflexes)
+
 
 def add_contrasts(
     grid: Grid, shares: Shares, given: Mapping[int, Sounds], inventory: Collection[str] | None
@@ -70,10 +73,13 @@ def add_contrasts(
         splits = _find_splits(grid, cells, label[0], environments)
         if not (found := max(splits, key=lambda split: split.weight * split.chances.sum(), default=None)):
             continue
-        if found.chances.mean() > 0.5:  # the commoner correspondence keeps the name
-            found = found._replace(chances=1 - found.chances, reflexes=found.others, others=found.reflexes)
-        moved = found.sites[found.chances > 0.5]
+        # The commoner correspondence keeps the name, unless many daughters have that sound in the rarer alone.
+        if found.chances.mean() > 0.5:
+            found = found.reverse()
+        if found.weight >= BROAD and set(found.reflexes) == {label[0]} and label[0] not in found.others:
+            found = found.reverse()
         name = _choose_name(found, label[0], shares, sizes, inventory)
+        moved = found.sites[found.chances > 0.5]
         if name and not is_refuted(moved, given):
             shares.move(found.sites, found.chances, label, name)
             # What many daughters show alike is one sound, even if it lay hidden under two labels.

@@ -1,7 +1,8 @@
 """Reconstruct a consonant that most daughters have lost everywhere, such as Polynesian *ʔ.
 
 Its few reflexes stand at sites where the others have nothing. So do affixes, but those stand at the edges,
-and their sounds are common elsewhere too. So do inserted sounds, but their neighbours predict them.
+and their sounds are common elsewhere too. So do inserted sounds, but their neighbours predict them, and
+they are taken out of the proto-forms.
 """
 
 from collections.abc import Collection, Mapping
@@ -13,11 +14,12 @@ from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.system.contrasts import FEW_SITES, WEIGHT, is_refuted
 from lingpy_cogtran.comparison.ancestors.system.shares import NOTHING, Shares
 from lingpy_cogtran.phonology.phonetics import TONE_CLASSES, VOWEL_CLASSES, sound_class
-from lingpy_cogtran.phonology.sound_table import OTHER
+from lingpy_cogtran.phonology.sound_table import GAP_ID, OTHER
 
 OWN_SOUND = 0.5  # the share of a daughter's uses of the sound that must be at such sites
 AUTOMATIC = 0.7  # how often a sound stands between the same neighbours, if it was inserted there
-CHANCE = 0.8  # that such a site had the sound
+CHANCE = 0.8  # that such a site had the sound, or had none if the sound is inserted
+MOST = 0.6  # of the witnesses, by weight
 # Spare vowels and glides mostly come from the breaking of vowels.
 PASSED_OVER = VOWEL_CLASSES + "JW" + TONE_CLASSES + BOUNDARY
 
@@ -25,7 +27,8 @@ PASSED_OVER = VOWEL_CLASSES + "JW" + TONE_CLASSES + BOUNDARY
 def add_lost_sounds(
     grid: Grid, shares: Shares, given: Mapping[int, Sounds], inventory: Collection[str] | None
 ) -> None:
-    reflexes, is_spare = grid.reflexes, shares.best == NOTHING
+    reflexes = grid.reflexes
+    is_spare = (shares.best == NOTHING) | (grid.votes[:, GAP_ID] > MOST)
     # Spare sounds with no spare sound beside them, and those of them that are inside their words.
     cells = np.flatnonzero(grid.filled)
     spare, first, last = is_spare[grid.site[cells]], grid.before[cells] == 0, grid.after[cells] == 0
@@ -38,7 +41,10 @@ def add_lost_sounds(
         (insides >= FEW_SITES) & (singles >= OWN_SOUND * (reflexes.at_sites.T @ grid.compared))
     ):
         is_consonant = sound_class(grid.sound_table.sounds[reflexes.sound[reflex]]) not in PASSED_OVER
-        if is_consonant and not _is_inserted(grid, int(reflex), is_spare):
+        if is_consonant and _is_inserted(grid, int(reflex), is_spare):
+            sites = grid.site[single[reflexes.of_cell[single] == reflex]]
+            shares.move(sites, CHANCE, (grid.sound_table.sounds[reflexes.sound[reflex]],), ())
+        elif is_consonant:
             holders.setdefault(reflexes.sound[reflex], []).append(reflexes.language[reflex])
 
     for sound, languages in holders.items():
