@@ -93,7 +93,7 @@ def test_a_prediction_depends_on_neither_its_batch_nor_the_order_of_rows(fast):
 
 def test_one_seed_gives_one_result_whatever_the_order_of_sets_and_words(normal):
     state = torch.get_rng_state(), random.getstate()
-    shuffled = Family(tuple(CognateSet(s.id, s.words[::-1]) for s in TRAINING.sets[::-1]))
+    shuffled = replace(TRAINING, sets=tuple(CognateSet(s.id, s.words[::-1]) for s in TRAINING.sets[::-1]))
     assert fit(shuffled, effort="normal").predict(QUERIES) == normal.predict(QUERIES)
     assert torch.equal(state[0], torch.get_rng_state()) and state[1] == random.getstate()
 
@@ -195,7 +195,7 @@ def test_rival_proto_forms_are_weighed_by_their_reflexes(fast):
         for q in (query, lone)
     ]
     with take_cores(fast.device) as cores:
-        iter_slots = partial(fast._iter_slots, tuned=False, cores=cores)
+        iter_slots = partial(fast._iter_slots, voters=[(fast.pretrained.network, 1)], cores=cores)
         weigh_by_reflexes(rankings, known, fast._get_correspondences, iter_slots)
     weighed, left = (ranking.probabilities for ranking in rankings)
     assert weighed[1] > 0.6 and weighed.sum() == pytest.approx(0.8)

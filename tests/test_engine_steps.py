@@ -158,8 +158,17 @@ def test_fine_tuning_asks_for_the_daughters_too_and_drops_some_witnesses(monkeyp
     monkeypatch.setattr(finetuning, "encode", lambda some, known: queries.extend(some) or encode(some, known))
     fit(replace(FAMILY, sets=FAMILY.sets[:12]), effort="normal").prepare()
     sisters = {s.id: len(s.reflexes) - 1 for s in FAMILY.sets}
-    assert 0.5 < sum(query.target == PROTO for query in queries) / len(queries) < 0.9
+    assert 0.5 < sum(query.target == PROTO for query in queries) / len(queries) < 0.95
     assert {len(query.words) == sisters[query.cogid] for query in queries} == {True, False}
+
+
+@pytest.mark.parametrize("ancestor", [PROTO, None])
+def test_fine_tuning_practises_reflexes_from_the_proto_form_alone(monkeypatch, ancestor):
+    queries = []
+    monkeypatch.setattr(finetuning, "encode", lambda some, known: queries.extend(some) or encode(some, known))
+    fit(replace(FAMILY, sets=FAMILY.sets[:30], ancestor=ancestor), effort="normal").prepare()
+    alone = [list(query.words) == [PROTO] for query in queries if query.target != PROTO]
+    assert (sum(alone) > len(alone) / 2) == bool(ancestor)
 
 
 def test_an_ancestors_forms_are_weighed_by_their_reflexes(tuned, monkeypatch):

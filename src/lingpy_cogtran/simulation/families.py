@@ -75,12 +75,15 @@ class _Node:
         return f"({below}){self.name}" if below else self.name
 
 
-def simulate_family(lexicon: Sequence[Sounds], daughters: int, rng: random.Random) -> Family:
+def simulate_family(
+    lexicon: Sequence[Sounds], daughters: int, rng: random.Random, deepest: int = 8
+) -> Family:
     """The descendants of a lexicon, which stays in the family as the language `PROTO`.
 
     Some changes come before the first split, since a published proto-language may be older than that.
+    The branches have up to `deepest` laws on average.
     """
-    depth, noise = rng.uniform(1, 8), rng.choice(NOISE_LEVELS)
+    depth, noise = rng.uniform(1, deepest), rng.choice(NOISE_LEVELS)
     root = _descend(list(lexicon), rng.uniform(0, depth), 0, False, rng)
     _, leaves = _grow_tree(root, daughters, depth, noise, False, rng)
     return _attest(lexicon, leaves, rng.random() < FAMILIES_WITH_MORPHOLOGY, rng)

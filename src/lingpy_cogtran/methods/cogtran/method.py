@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, count, takewhile
 from typing import Any, Self
 
@@ -41,6 +41,8 @@ CPU_CELLS = 800  # in a batch; a CPU is fastest on what fits its cache
 UNTUNED_SHARE = 0.3  # the pretrained network's weight beside tuned ones, which overfit small families
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
+type Voters = list[tuple[Network, float]]  # each network with its share of the answer
+
 
 class CognateTransformer(Method):
     def __init__(self, options: Options) -> None:
@@ -61,9 +63,8 @@ class CognateTransformer(Method):
     @cached_property
     def tuned(self) -> list[Network]:
         """Trained when first needed, since the words that the family has are predicted without them."""
-        return fine_tune(
-            self.pretrained.network, self.table, self.targets, self._get_correspondences, self.options
-        )
+        network, ancestor = self.pretrained.network, self.family.ancestor
+        return fine_tune(network, self.table, self.targets, ancestor, self._get_correspondences, self.options)
 
     def prepare(self) -> None:
         _ = self.tuned
@@ -112,24 +113,27 @@ class CognateTransformer(Method):
     ) -> dict[int, Ranking]:
         witnesses = choose_witnesses(queries, known)
         examples, rankings = encode(queries, known, witnesses), {}
-        iter_slots = partial(self._iter_slots, tuned=tuned, cores=cores)
-        for k, slots in iter_slots(examples):
+        voters = [(self.pretrained.network, UNTUNED_SHARE if tuned else 1.0)]
+        voters += self._share_out(1 - UNTUNED_SHARE) if tuned else []
+        for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
         if tuned and known.target == self.family.ancestor:
+            iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)
             weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
         return rankings
 
+    def _share_out(self, share: float) -> Voters:
+        return [(network, share / len(self.tuned)) for network in self.tuned]
+
     def _iter_slots(
-        self, examples: list[Example], tuned: bool, cores: Cores
+        self, examples: list[Example], voters: Voters, cores: Cores
     ) -> Iterator[tuple[int, np.ndarray]]:
         @torch.inference_mode()
         def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
             batch = pad([examples[i] for i in bucket], self.table.sound_table).to(self.device)
-            slots = self.pretrained.network(batch)[-1]
-            if tuned:
-                mean = torch.stack([network(batch)[-1] for network in self.tuned]).mean(0)
-                slots = (UNTUNED_SHARE * slots + (1 - UNTUNED_SHARE) * mean).log_softmax(-1)
+            votes = [share * network(batch)[-1] for network, share in voters]
+            slots = reduce(torch.add, votes).log_softmax(-1)
             return [
                 (i, np.ascontiguousarray(rows[:used, : len(examples[i].candidates)]))
                 for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 # A logistic regression on `describe`, fitted on development families by `python -m benchmarks.calibrate`.
-WEIGHTS = (0.889, 0.901, 0.001, -2.782, -0.534, -0.639, -0.188)
+WEIGHTS = (0.742, 0.918, -0.004, -2.44, -0.453, -0.554, -0.135)
 
 
 def describe(probability: float, witnesses: int, known_words: int, tuned: bool) -> tuple[float, ...]:

@@ -4,11 +4,12 @@ import copy
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import torch
 from tqdm import tqdm
 
-from lingpy_cogtran.cognates import CognateSet
+from lingpy_cogtran.cognates import CognateSet, Query
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
 from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
 from lingpy_cogtran.methods.cogtran.evidence.site_table import SiteTable
@@ -19,7 +20,8 @@ from lingpy_cogtran.options import Options
 
 ROUND = 48  # steps whose examples are drawn together
 TARGETS_PER_ROUND = 24
-TARGET_SHARE = 0.7  # of the examples; the others ask for any language
+TARGET_SHARE = 0.85  # of the examples; the others ask for any language
+FROM_ANCESTOR = 0.8  # the share of those others that show the proto-form alone, as `weigh_by_reflexes` does
 RATE = 5e-3
 EMBEDDING_BOOST = 3
 MIN_WORDS = 10
@@ -49,6 +51,7 @@ def fine_tune(
     pretrained: Network,
     table: SiteTable,
     targets: Sequence[str],
+    ancestor: str | None,
     get_correspondences: Callable[[str], Correspondences],
     options: Options,
 ) -> list[Network]:
@@ -57,6 +60,15 @@ def fine_tune(
     targets = sorted(set(targets).intersection(tasks))
     copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort)
     device = pretrained.features.weight.device
+
+    def ask(cognates: CognateSet, language: str, rng: random.Random) -> Query:
+        query = draw_query(cognates, language, rng, options.aligned)
+        is_reflex = ancestor in targets and language not in targets and ancestor in cognates.reflexes
+        if is_reflex and rng.random() < FROM_ANCESTOR:
+            return replace(
+                query, words={str(ancestor): cognates.reflexes[str(ancestor)].sounds}, aligned=False
+            )
+        return query
 
     def draw_round(count: int, rng: random.Random) -> Iterator[Batch]:
         """Some examples ask for the targets, the others for any language."""
@@ -69,7 +81,7 @@ def fine_tune(
                 sets = rng.sample(
                     tasks[language], n, counts=[-(-n // len(tasks[language]))] * len(tasks[language])
                 )
-                queries = [draw_query(cognates, language, rng, options.aligned) for cognates in sets]
+                queries = [ask(cognates, language, rng) for cognates in sets]
                 examples += encode(queries, get_correspondences(language))
         return (batch.to(device) for batch in iter_shuffled(examples, table.sound_table, BATCH_SIZE, rng))
 

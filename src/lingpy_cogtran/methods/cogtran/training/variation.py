@@ -12,6 +12,7 @@ LEXICON_SIZES = 150, 1500
 REAL_LEXICONS = 0.4  # the share of simulated families that descend from a real language
 DERIVED_LEXICONS = 0.25  # the share whose words are built from recurring parts
 RESPELLED_LANGUAGES = 0.6
+DEPTHS = 8, 16, 30  # the most laws on a branch
 
 
 def draw_size(low: float, high: float, rng: random.Random) -> int:
@@ -38,7 +39,7 @@ def simulate(source: Source, rng: random.Random) -> Source:
         lexicon = draw_lexicon(size, rng)
     if rng.random() < DERIVED_LEXICONS:
         lexicon = _derive_words(lexicon, size, rng)
-    return Source(simulate_family(lexicon, rng.randint(2, 11), rng), frozenset([PROTO]))
+    return Source(simulate_family(lexicon, rng.randint(2, 11), rng, rng.choice(DEPTHS)), frozenset([PROTO]))
 
 
 def _derive_words(words: list[Sounds], size: int, rng: random.Random) -> list[Sounds]:
