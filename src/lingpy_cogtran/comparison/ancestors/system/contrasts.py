@@ -73,7 +73,7 @@ def add_contrasts(
         splits = _find_splits(grid, cells, label[0], environments)
         if not (found := max(splits, key=lambda split: split.weight * split.chances.sum(), default=None)):
             continue
-        # The commoner correspondence keeps the name, unless many daughters have that sound in the rarer alone.
+        # The commoner side keeps the name, unless many daughters have that sound on the rarer side alone.
         if found.chances.mean() > 0.5:
             found = found.reverse()
         if found.weight >= BROAD and set(found.reflexes) == {label[0]} and label[0] not in found.others:
