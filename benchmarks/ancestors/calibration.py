@@ -19,17 +19,18 @@ STAND_IN = 0.3  # an old language is spelled more narrowly than a proto-language
 
 
 def fit_weights(groups: Mapping[str, Sequence[Case]], method: Method) -> tuple[float, ...]:
+    """Families that the network has seen get an intercept of their own, which is then left out."""
     traits, outcomes, says = [], [], []
     for group, cases in groups.items():
         for case in cases:
             say = SAYS[group] * (STAND_IN if case.name in OLD_LANGUAGES else 1)
             for given in GIVEN:
                 rows, exact = _collect(case, method, given)
-                traits += rows
+                traits += [np.append(row, group == "pretrained") for row in rows]
                 outcomes += exact
                 says += [say * (FORMS / 2 if given else FORMS) / len(rows) for _ in rows]
     model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(traits, outcomes, sample_weight=says)
-    return tuple(model.coef_[0].round(2).tolist())
+    return tuple(model.coef_[0, :-1].round(2).tolist())
 
 
 def _collect(case: Case, method: Method, given: int) -> tuple[list[np.ndarray], list[bool]]:

@@ -12,7 +12,7 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (1.09, 3.09, -0.31, -1.03, 0.16, -3.26, 0.41)
+WEIGHTS = (0.87, 3.14, -0.31, -1.62, 0.37, -2.95, 0.31)
 
 
 def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.ndarray:
