@@ -45,3 +45,9 @@ def test_morphology_adds_to_some_words_and_keeps_their_roots():
         assert all(root in (w[: len(root)], w[-len(root) :]) for root, w in zip(roots, words, strict=True))
         assert 0 < sum(word != root for root, word in zip(roots, words, strict=True)) < len(roots)
     assert {any("+" in word for word in words) for words in languages} == {True, False}
+
+
+def test_respelling_has_laws_that_go_by_the_syllable():
+    """The first two vowels have the same neighbours, so no other law tells them apart."""
+    words = [respell([tuple("tatatatat")], random.Random(seed))[0] for seed in range(300)]
+    assert any(word[0] == word[2] == word[4] and word[1] != word[3] for word in words if len(word) == 9)
