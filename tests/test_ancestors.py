@@ -3,12 +3,15 @@
 import random
 import re
 
+import numpy as np
 import pytest
 
 from lingpy_cogtran.cognates import CognateSet, Family, without_gaps
+from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node, reconstruct_nodes
 from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
-from lingpy_cogtran.comparison.ancestors.witnesses import weigh_witnesses
+from lingpy_cogtran.comparison.ancestors.system.tone_names import _choose_names
+from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
 from lingpy_cogtran.formats.newick import parse_newick
 from lingpy_cogtran.methods.base import create_method
 from lingpy_cogtran.options import Options
@@ -154,6 +157,26 @@ def test_declared_pitches_go_to_the_categories_that_show_them(method, pitches):
         words, reconstruct(Family(tuple(sets)), method, inventory=[*"ptkmnslraiuo", *pitches])
     )
     assert [found[tone] for tone in "ABC"] == [{"⁵⁵"}, {"³³"}, {"¹¹"}]
+
+
+def test_ten_categories_of_tone_are_numbered_in_order():
+    grid = Grid(
+        [[Witness("L", ("¹¹" if i else "²",), 0.5, "L"), Witness("M", ("⁵⁵",), 0.5, "M")] for i in range(10)]
+    )
+    assert _choose_names(grid, np.arange(10), np.eye(10), {}, None) == [*"¹²³⁴⁵⁶⁷⁸⁹", "¹⁰"]
+
+
+def test_a_declared_pitch_that_a_given_form_has_goes_to_no_other_category():
+    grid = Grid([[Witness(name, (tone,), 0.5, name) for name in "LM"] for tone in ("⁵⁵", "³³")])
+    assert _choose_names(grid, np.arange(2), np.eye(2), {0: ("³³",)}, ["⁵⁵", "³³"]) == ["³³", "⁵⁵"]
+
+
+def test_given_forms_keep_a_consonant_that_looks_inserted(method):
+    words = [re.sub("(?<=[aiuo])(?=[aiuo])", "ʔ", word) for word in draw_words(200, [*"ptkmns", "", "", ""])]
+    family = descend(words, {"P": [], "A": [], **{name: [("ʔ", "")] for name in "BCDE"}})
+    predictions = reconstruct(family.hide("P", [str(number) for number in range(15, 200)]), method)
+    assert any("ʔ" in word for word in words[:15])
+    assert all(("ʔ" in predictions[str(i)].sounds) == ("ʔ" in words[i]) for i in range(15, 200))
 
 
 def test_ten_given_forms_teach_their_notation(method):

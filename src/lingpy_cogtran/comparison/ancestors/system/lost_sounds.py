@@ -40,12 +40,14 @@ def add_lost_sounds(
     for reflex in np.flatnonzero(
         (insides >= FEW_SITES) & (singles >= OWN_SOUND * (reflexes.at_sites.T @ grid.compared))
     ):
-        is_consonant = sound_class(grid.sound_table.sounds[reflexes.sound[reflex]]) not in PASSED_OVER
-        if is_consonant and _is_inserted(grid, int(reflex), is_spare):
-            sites = grid.site[single[reflexes.of_cell[single] == reflex]]
-            shares.move(sites, CHANCE, (grid.sound_table.sounds[reflexes.sound[reflex]],), ())
-        elif is_consonant:
+        name = grid.sound_table.sounds[reflexes.sound[reflex]]
+        if sound_class(name) in PASSED_OVER:
+            continue
+        sites = grid.site[single[reflexes.of_cell[single] == reflex]]
+        if not _is_inserted(grid, int(reflex), is_spare):
             holders.setdefault(reflexes.sound[reflex], []).append(reflexes.language[reflex])
+        elif not is_refuted(sites, given):
+            shares.move(sites, CHANCE, (name,), ())
 
     for sound, languages in holders.items():
         name, own = grid.sound_table.sounds[sound], np.isin(grid.language, languages)

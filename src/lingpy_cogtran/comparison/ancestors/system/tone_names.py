@@ -56,28 +56,32 @@ def _choose_names(
         labels = (given.get(site, ()) for site in sites[best == category].tolist())
         if tones := Counter(label[0] for label in labels if hide_tone(label) == TONE):
             names[category] = tones.most_common(1)[0][0]
-    votes = categories.T @ grid.votes[sites] / (categories.sum(0)[:, None] + 1e-9)
+    counts = categories.T @ grid.votes[sites]
+    declared = [sound for sound in inventory or () if is_tone(sound)]
+    if any(len(tone) > 1 for tone in declared):
+        return _match_pitches(grid, counts, declared, names)
+    votes = counts / (categories.sum(0)[:, None] + 1e-9)
     for category, row in enumerate(votes):
         name = grid.sound_table.sounds[row.argmax()]
         is_number = len(name) == 1 and is_tone(name) and row.max() >= AGREED
         if is_number and name not in names.values() and (not inventory or name in inventory):
             names.setdefault(category, name)
     numbers = [str(number).translate(SUPERSCRIPTS) for number in range(1, len(votes) + 1)]
-    allowed = [sound for sound in inventory or () if is_tone(sound)] or numbers
-    if any(len(tone) > 1 for tone in allowed):
-        matched = _match_pitches(grid, categories.T @ grid.votes[sites], allowed)
-        return [names.get(category, pitch) for category, pitch in enumerate(matched)]
+    allowed = declared or numbers
     free = (name for name in allowed if name not in names.values())
     return [names.get(category) or next(free, allowed[0]) for category in range(len(votes))]
 
 
-def _match_pitches(grid: Grid, counts: np.ndarray, pitches: list[str]) -> list[str]:
-    """For each category, the declared pitch that is most like its reflexes. `counts` is categories x sounds.
+def _match_pitches(grid: Grid, counts: np.ndarray, pitches: list[str], names: Mapping[int, str]) -> list[str]:
+    """An unnamed category gets the pitch that is most like its reflexes. `counts` is categories x sounds.
 
     Two categories share a pitch only if there are too few.
     """
     fits = counts @ process.cdist(grid.sound_table.sounds, pitches, scorer=Levenshtein.normalized_similarity)
+    unnamed = [category for category in range(len(counts)) if category not in names]
+    free = [i for i, pitch in enumerate(pitches) if pitch not in names.values()]
+    rows, columns = linear_sum_assignment(fits[unnamed][:, free], maximize=True)
     chosen = fits.argmax(1)
-    categories, matched = linear_sum_assignment(fits, maximize=True)
-    chosen[categories] = matched
-    return [pitches[i] for i in chosen]
+    for row, column in zip(rows, columns, strict=True):
+        chosen[unnamed[row]] = free[column]
+    return [names.get(category, pitches[i]) for category, i in enumerate(chosen)]
