@@ -158,7 +158,7 @@ def test_fine_tuning_asks_for_the_daughters_too_and_drops_some_witnesses(monkeyp
     monkeypatch.setattr(finetuning, "encode", lambda some, known: queries.extend(some) or encode(some, known))
     fit(replace(FAMILY, sets=FAMILY.sets[:12]), effort="normal").prepare()
     sisters = {s.id: len(s.reflexes) - 1 for s in FAMILY.sets}
-    assert 0.5 < sum(query.target == PROTO for query in queries) / len(queries) < 0.95
+    assert 0.8 < sum(query.target == PROTO for query in queries) / len(queries) < 0.95
     assert {len(query.words) == sisters[query.cogid] for query in queries} == {True, False}
 
 

@@ -67,8 +67,8 @@ class Job:
     def ask(self, cogid: str, target: str, hypotheses: tuple[Sounds, ...] = ()) -> Query:
         return replace(self.sets[cogid].query(target, self.options.aligned), hypotheses=hypotheses)
 
-    def guess(self, queries: Sequence[Query], explain: bool) -> list[Guess]:
-        predictions = self.method.predict(queries, explain=explain) if queries else []
+    def guess(self, queries: Sequence[Query]) -> list[Guess]:
+        predictions = self.method.predict(queries, explain=True) if queries else []
         if len(self.family.languages) > MANY:
             _release_memory()
         return [Guess(self.sets[str(p.query.cogid)], p) for p in predictions]
@@ -76,7 +76,7 @@ class Job:
     def explain(self, guesses: Sequence[Guess]) -> list[Guess]:
         """The guesses with their sites and evidence, asked for again where they were not kept."""
         bare = sorted({(g.language, g.cogid) for g in guesses if not g.prediction.query.words})
-        full = dict(zip(bare, self.guess([self.ask(c, target) for target, c in bare], True), strict=True))
+        full = dict(zip(bare, self.guess([self.ask(c, target) for target, c in bare]), strict=True))
         return [full.get((guess.language, guess.cogid), guess) for guess in guesses]
 
     def show_progress(self, total: int, description: str) -> tqdm:

@@ -67,7 +67,7 @@ def _check_language(job: Job, language: str, words: list[tuple[str, Word]]) -> l
     for cogid, word in words:
         hypotheses[cogid].update(list_hypotheses(word.sounds))
     queries = [job.ask(cogid, language, tuple(sorted(sounds))) for cogid, sounds in hypotheses.items()]
-    guesses = {guess.cogid: guess for guess in job.guess(queries, explain=True)}
+    guesses = {guess.cogid: guess for guess in job.guess(queries)}
     pairs = align_pairs([(guesses[cogid].sounds, word.sounds) for cogid, word in words])
     return [
         CheckedWord(

@@ -89,7 +89,7 @@ class _Sheet:
         with job.show_progress(self.total, "predicting") as progress:
             for target in self.targets:
                 ranks.add(self._fill_language(target))
-                tests += job.guess([job.ask(cogid, t) for t, cogid in sample if t == target], explain=True)
+                tests += job.guess([job.ask(cogid, t) for t, cogid in sample if t == target])
                 progress.update(len(ranks) - progress.n)
         return MissingWords(job, measure(tests), ranks.to_list(), tests, self.gaps)
 
@@ -103,7 +103,7 @@ class _Sheet:
         job, gaps, attested = self.job, self._choose_gaps(target), self.attested[target]
         parts = {part for cogid in gaps for part in self.structures[cogid] if part in self.concepts}
         cogids = gaps + sorted(parts - set(gaps) - set(attested))
-        guesses = job.guess([job.ask(cogid, target) for cogid in cogids], explain=True)
+        guesses = job.guess([job.ask(cogid, target) for cogid in cogids])
         predicted = {guess.cogid: guess.sounds for guess in guesses}
         return [
             MissingWord(
