@@ -18,6 +18,7 @@ from lingpy_cogtran.methods.cogtran.evidence.examples import encode
 from lingpy_cogtran.methods.cogtran.network.batches import pad
 from lingpy_cogtran.methods.cogtran.network.revision import Draft, expect_sides, regress
 from lingpy_cogtran.methods.cogtran.training import finetuning
+from lingpy_cogtran.methods.cogtran.training.steps import EngineTrainer
 from lingpy_cogtran.methods.storage import load_model, save_model
 from tests.test_engine import FAMILY, PROTO, QUERIES, TEST, TRAINING, fit
 
@@ -135,11 +136,11 @@ def test_probabilities_are_calibrated(monkeypatch):
 
 def test_tuned_networks_answer_new_words_beside_the_pretrained_one(tuned, monkeypatch):
     def score(share):
-        monkeypatch.setattr(engine, "UNTUNED_SHARE", share)
+        monkeypatch.setattr(engine, "UNTUNED_FOR_ANCESTOR", share)
         return tuned.predict([query])[0].log_likelihoods[0]
 
     query = replace(QUERIES[0], hypotheses=(TEST[1].reflexes[PROTO].sounds,))
-    mixed = score(engine.UNTUNED_SHARE)
+    mixed = score(engine.UNTUNED_FOR_ANCESTOR)
     (alone,) = fit(tuned.family).predict([query])[0].log_likelihoods
     assert score(1) == pytest.approx(alone, abs=1e-3)
     assert abs(mixed - alone) > 0.01 and abs(mixed - score(0)) > 0.01
@@ -171,11 +172,37 @@ def test_fine_tuning_practises_reflexes_from_the_proto_form_alone(monkeypatch, a
     assert (sum(alone) > len(alone) / 2) == bool(ancestor)
 
 
+def test_tuning_for_reflexes_takes_half_the_steps_at_half_the_rate(monkeypatch):
+    plans = []
+
+    def record(network, steps, rate, **keywords):
+        plans.append((steps, rate))
+        return EngineTrainer(network, steps, rate, **keywords)
+
+    monkeypatch.setattr(finetuning, "EngineTrainer", record)
+    for ancestor in (PROTO, None):
+        fit(replace(FAMILY, sets=FAMILY.sets[:24], ancestor=ancestor), effort="normal").prepare()
+    assert plans == [(8, 5e-3), (4, 2.5e-3)]
+
+
+def test_the_pretrained_network_has_more_say_on_a_reflex_than_on_a_proto_form(tuned, monkeypatch):
+    others = (s.reflexes[PROTO].sounds for s in TEST[1:])  # the networks differ most on wrong words
+    queries = [replace(query, hypotheses=(word,)) for query, word in zip(QUERIES, others, strict=False)]
+
+    def score(method):
+        return np.array([prediction.log_likelihoods[0] for prediction in method.predict(queries)])
+
+    untuned, as_ancestor = score(fit(tuned.family)), score(tuned)
+    monkeypatch.setattr(tuned, "family", replace(tuned.family, ancestor=None))
+    assert abs(score(tuned) - untuned).sum() < 0.9 * abs(as_ancestor - untuned).sum()
+
+
 def test_an_ancestors_forms_are_weighed_by_their_reflexes(tuned, monkeypatch):
     doubtful = [
         replace(q, words={"North": q.words["North"], "West": o.words["West"]})
         for q, o in itertools.pairwise(QUERIES)
     ]
+    monkeypatch.setattr(engine, "UNTUNED_FOR_REFLEX", engine.UNTUNED_FOR_ANCESTOR)
     weighed = tuned.predict(doubtful)
     monkeypatch.setattr(tuned, "family", replace(tuned.family, ancestor=None))
     assert [p.probability for p in weighed] != [p.probability for p in tuned.predict(doubtful)]

@@ -38,7 +38,8 @@ from lingpy_cogtran.predictions import Prediction
 CHUNK = 512  # queries encoded at once
 GPU_BATCH = 256
 CPU_CELLS = 800  # in a batch; a CPU is fastest on what fits its cache
-UNTUNED_SHARE = 0.3  # the pretrained network's weight beside tuned ones, which overfit small families
+# The pretrained network's weight beside tuned ones, which overfit small families.
+UNTUNED_FOR_ANCESTOR, UNTUNED_FOR_REFLEX = 0.3, 0.5
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
 type Voters = list[tuple[Network, float]]  # each network with its share of the answer
@@ -113,12 +114,14 @@ class CognateTransformer(Method):
     ) -> dict[int, Ranking]:
         witnesses = choose_witnesses(queries, known)
         examples, rankings = encode(queries, known, witnesses), {}
-        voters = [(self.pretrained.network, UNTUNED_SHARE if tuned else 1.0)]
-        voters += self._share_out(1 - UNTUNED_SHARE) if tuned else []
+        is_ancestor = known.target == self.family.ancestor
+        untuned = UNTUNED_FOR_ANCESTOR if is_ancestor else UNTUNED_FOR_REFLEX
+        voters = [(self.pretrained.network, untuned if tuned else 1.0)]
+        voters += self._share_out(1 - untuned) if tuned else []
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
-        if tuned and known.target == self.family.ancestor:
+        if tuned and is_ancestor:
             iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)
             weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
         return rankings

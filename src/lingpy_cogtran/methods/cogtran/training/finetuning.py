@@ -23,6 +23,7 @@ TARGETS_PER_ROUND = 24
 TARGET_SHARE = 0.85  # of the examples; the others ask for any language
 FROM_ANCESTOR = 0.8  # the share of those others that show the proto-form alone, as `weigh_by_reflexes` does
 RATE = 5e-3
+FOR_REFLEXES = 0.5  # of the steps and the rate, where no target is an ancestor: reflexes are noisier
 EMBEDDING_BOOST = 3
 MIN_WORDS = 10
 
@@ -36,11 +37,11 @@ def _list_tasks(table: SiteTable) -> dict[str, list[CognateSet]]:
     return tasks
 
 
-def plan(words: int, effort: str) -> tuple[int, int]:
+def plan(words: int, effort: str, share: float = 1.0) -> tuple[int, int]:
     """How many copies of the network to tune, and for how many steps, given the targets' known words."""
     if effort == "fast" or words < MIN_WORDS:
         return 0, 0
-    steps = min(300, 0.8 * words**0.73)
+    steps = share * min(300, 0.8 * words**0.73)
     if effort == "normal":
         return 1, round(steps)
     longer = min(max(words / 1000, 1), 3)  # small families gain from more copies, but overfit with more steps
@@ -58,7 +59,8 @@ def fine_tune(
     """Tuned copies of the network: none if the effort or the data does not warrant any."""
     tasks = _list_tasks(table)
     targets = sorted(set(targets).intersection(tasks))
-    copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort)
+    share = 1.0 if ancestor in targets else FOR_REFLEXES
+    copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort, share)
     device = pretrained.features.weight.device
 
     def ask(cognates: CognateSet, language: str, rng: random.Random) -> Query:
@@ -91,7 +93,7 @@ def fine_tune(
         for i in range(copies):
             network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
             network.add_languages(len(table.languages) + 1)
-            trainer = EngineTrainer(network, steps, RATE, boost=EMBEDDING_BOOST)
+            trainer = EngineTrainer(network, steps, share * RATE, boost=EMBEDDING_BOOST)
             while trainer.step < steps:
                 for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
                     bar.update()
