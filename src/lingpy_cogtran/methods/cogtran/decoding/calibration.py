@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 # A logistic regression on `describe`, fitted on development families by `python -m benchmarks.calibrate`.
-WEIGHTS = (0.742, 0.918, -0.004, -2.44, -0.453, -0.554, -0.135)
+WEIGHTS = (0.551, 0.89, 0.014, -1.93, -0.263, -0.402, -0.091)
 
 
 def describe(probability: float, witnesses: int, known_words: int, tuned: bool) -> tuple[float, ...]:
