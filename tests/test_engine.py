@@ -54,7 +54,7 @@ def fast():
 
 @pytest.fixture(scope="module")
 def normal():
-    return fit(effort="normal")
+    return fit(effort="normal", device="cpu")  # tuning on CUDA varies from run to run
 
 
 def test_proto_forms_are_reconstructed_with_and_without_fine_tuning(fast, normal):
@@ -94,7 +94,7 @@ def test_a_prediction_depends_on_neither_its_batch_nor_the_order_of_rows(fast):
 def test_one_seed_gives_one_result_whatever_the_order_of_sets_and_words(normal):
     state = torch.get_rng_state(), random.getstate()
     shuffled = replace(TRAINING, sets=tuple(CognateSet(s.id, s.words[::-1]) for s in TRAINING.sets[::-1]))
-    assert fit(shuffled, effort="normal").predict(QUERIES) == normal.predict(QUERIES)
+    assert fit(shuffled, effort="normal", device="cpu").predict(QUERIES) == normal.predict(QUERIES)
     assert torch.equal(state[0], torch.get_rng_state()) and state[1] == random.getstate()
 
 
