@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache, partial, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import chain, count, takewhile
 from typing import Any, Self
 
@@ -92,42 +92,38 @@ class CognateTransformer(Method):
             own = self.table.find_set(query.cogid)
             members = self.table.sets[own].members if own < len(self.table.sets) else ()
             seen = any(word.language == query.target for word in members)
-            # A tuned network has seen the family's words, and never learned a language that has none.
-            tuned = not seen and query.target in self.table.language_index and bool(self.tuned)
-            groups.setdefault((query.target, tuned), []).append(i)
+            # What is learned from the family knows the answer to its words, and nothing of a new language.
+            learned = not seen and query.target in self.table.language_index
+            groups.setdefault((query.target, learned), []).append(i)
 
         predictions: dict[int, Prediction] = {}
         with _progress(len(queries), self.options.progress) as advance, take_cores(self.device) as cores:
-            for (target, tuned), group in sorted(groups.items()):
-                known = self._get_correspondences(target)
+            for (target, learned), group in sorted(groups.items()):
+                known, tuned = self._get_correspondences(target), learned and bool(self.tuned)
                 patterns = Patterns(known) if explain else None
                 for start in range(0, len(group), CHUNK):
                     chunk = group[start : start + CHUNK]
-                    rankings = self._rank([queries[i] for i in chunk], known, top, tuned, cores)
+                    rankings = self._rank([queries[i] for i in chunk], known, top, learned, cores)
                     for k, ranking in rankings.items():
                         predictions[chunk[k]] = build_prediction(ranking, known, top, tuned, patterns)
                     advance(len(chunk))
         return [predictions[i] for i in range(len(queries))]
 
     def _rank(
-        self, queries: list[Query], known: Correspondences, top: int, tuned: bool, cores: Cores
+        self, queries: list[Query], known: Correspondences, top: int, learned: bool, cores: Cores
     ) -> dict[int, Ranking]:
         witnesses = choose_witnesses(queries, known)
         examples, rankings = encode(queries, known, witnesses), {}
-        is_ancestor = known.target == self.family.ancestor
+        is_ancestor, tuned = known.target == self.family.ancestor, learned and bool(self.tuned)
         untuned = UNTUNED_FOR_ANCESTOR if is_ancestor else UNTUNED_FOR_REFLEX
         voters = [(self.pretrained.network, untuned if tuned else 1.0)]
-        voters += self._share_out(1 - untuned) if tuned else []
+        voters += [(network, (1 - untuned) / len(self.tuned)) for network in self.tuned] if tuned else []
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
-        if tuned and is_ancestor:
-            iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)
-            weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
+            if learned and is_ancestor:
+                weigh_by_reflexes(rankings[k], examples[k], known)
         return rankings
-
-    def _share_out(self, share: float) -> Voters:
-        return [(network, share / len(self.tuned)) for network in self.tuned]
 
     def _iter_slots(
         self, examples: list[Example], voters: Voters, cores: Cores

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 # A logistic regression on `describe`, fitted on development families by `python -m benchmarks.calibrate`.
-WEIGHTS = (0.551, 0.89, 0.014, -1.93, -0.263, -0.402, -0.091)
+WEIGHTS = (0.755, 0.897, -0.063, -2.231, -0.314, -0.635, -0.08)
 
 
 def describe(probability: float, witnesses: int, known_words: int, tuned: bool) -> tuple[float, ...]:

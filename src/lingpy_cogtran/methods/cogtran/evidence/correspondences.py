@@ -6,6 +6,7 @@ import numpy as np
 
 from lingpy_cogtran.cognates import Sounds
 from lingpy_cogtran.methods.cogtran.evidence.precedents import PrecedentIndex
+from lingpy_cogtran.methods.cogtran.evidence.reflex_odds import ReflexOdds, find_reflexes
 from lingpy_cogtran.methods.cogtran.evidence.site_table import SiteTable, pair_up
 from lingpy_cogtran.phonology.ngrams import Phonotactics
 from lingpy_cogtran.phonology.sound_table import END, GAP_ID, OTHER, START
@@ -99,6 +100,14 @@ class Correspondences:
     def phonotactics(self) -> Phonotactics:
         words = (cognates.reflexes.get(self.target) for cognates in self.table.sets)
         return Phonotactics(word.sounds for word in words if word)
+
+    @cached_property
+    def reflex_odds(self) -> ReflexOdds | None:
+        """With the target as the ancestor, if it shares a set with another language."""
+        sites, languages = find_reflexes(self.grid)
+        contexts = self.table.get_contexts(self.sites[sites], np.array(self.language))
+        reflexes = self.grid[sites, languages]
+        return ReflexOdds(languages, contexts, reflexes, self.sound_table) if len(sites) else None
 
     def get_own_word(self, set_index: int) -> Sounds:
         """The target's word in a training set, or nothing."""
