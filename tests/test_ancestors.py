@@ -10,6 +10,7 @@ from lingpy_cogtran.cognates import CognateSet, Family, without_gaps
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node, reconstruct_nodes
 from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
+from lingpy_cogtran.comparison.ancestors.system.regularity import _weigh_shapes
 from lingpy_cogtran.comparison.ancestors.system.tone_names import _choose_names
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
 from lingpy_cogtran.formats.newick import parse_newick
@@ -88,6 +89,23 @@ def test_a_contrast_that_three_daughters_keep_is_reconstructed_though_they_have_
     laws = {name: [stray] if name in "ABC" else [("ɬ", "t")] for name in "ABCDEFGH"}
     found = match_sounds(words, reconstruct(descend(words, laws), method))
     assert is_one_to_one(found) and found["t"] == {"t"}
+
+
+def test_the_dialects_of_one_branch_count_as_one_witness_of_a_contrast(method):
+    words, rng = draw_words(200, "pkmnttttɬ"), random.Random(0)
+    stray = ("t", lambda _: rng.choice("tttttttzs"))
+    family = descend(words, {name: [stray] if name in "ABC" else [("ɬ", "t")] for name in "ABCDEF"})
+    for newick, sounds in {"((A,B,C)N,D,E,F)P;": {"t"}, "((A,B,D)N,C,E,F)P;": {"ɬ"}}.items():
+        found = match_sounds(words, reconstruct_node(family, parse_newick(newick, "the tree"), "P", method))
+        assert found["ɬ"] == sounds
+
+
+def test_the_shape_of_the_other_forms_decides_a_doubtful_sound():
+    # Between two vowels the first words have a consonant, and after a consonant the others have nothing.
+    labels, frames = [(), ("h",)], np.array([0] * 31 + [1] * 31)
+    shares = np.array([[0, 1]] * 30 + [[0.5, 0.5]] * 2 + [[1, 0]] * 30, np.float32)
+    between_vowels, after_consonant = _weigh_shapes(frames, labels, shares)[30:32]
+    assert between_vowels[1] > 0 > between_vowels[0] and after_consonant[0] > 0 > after_consonant[1]
 
 
 def test_the_commoner_side_of_a_contrast_keeps_the_name(method):

@@ -125,6 +125,12 @@ class Grid:
         return weights / max(weights.sum(), 1e-9)
 
     @cached_property
+    def branches(self) -> list[str]:
+        """For each language, the child of the node that it descends from."""
+        branches = {word.language: word.branch for words in self.sets for word in words}
+        return [branches[language] for language in self.languages]
+
+    @cached_property
     def unanimous(self) -> np.ndarray:
         """For each site, the sound or gap that all the daughters have, in two branches or more. Else 0."""
         has_branches = np.array([len({word.branch for word in words} - {""}) > 1 for words in self.sets])

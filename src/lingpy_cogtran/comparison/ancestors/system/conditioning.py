@@ -28,34 +28,40 @@ def measure_conditioning(outcomes: np.ndarray, environments: Iterable[np.ndarray
     return best
 
 
+class Spelling:
+    """The proto-forms that the sites' `best` labels spell. One more label stands for the word's edge."""
+
+    def __init__(self, grid: Grid, labels: Sequence[Sounds], best: np.ndarray) -> None:
+        self.grid, self.best, self.edge = grid, best, len(labels)
+        self.firsts = [label[0] if label else BOUNDARY for label in labels] + [BOUNDARY]
+        is_sound = np.array([sound != BOUNDARY for sound in self.firsts])
+        self.vowels, self.tones = (np.array(list(map(test, self.firsts))) for test in (is_vowel, is_tone))
+        self.roles = is_sound * (1 + self.vowels) * ~self.tones  # an edge, a consonant or a vowel
+        self.left, self.right, self.second = (self.find(is_sound, step) for step in (-1, 1, 2))
+        self.frame = 3 * self.roles[self.left] + self.roles[self.right]
+
+    def find(self, wanted: np.ndarray, step: int) -> np.ndarray:
+        """For each site, the label of the wanted site that is `step` such sites away, within the word."""
+        sites, sets = np.flatnonzero(wanted[self.best]), self.grid.site_sets
+        here = np.searchsorted(sites, np.arange(self.grid.size), "right" if step > 0 else "left")
+        there = np.append(sites, -1)[np.clip(here + step - (step > 0), -1, len(sites))]
+        return np.where((there >= 0) & (sets[there] == sets), self.best[there], self.edge)
+
+
 def describe_environments(grid: Grid, labels: Sequence[Sounds], best: np.ndarray) -> np.ndarray:
     """Kinds of environment x sites, in the proto-forms that the sites' `best` labels spell."""
-    edge = len(labels)  # the number that stands for no sound
-    firsts = [label[0] if label else BOUNDARY for label in labels] + [BOUNDARY]
-    classes = np.unique([sound_class(sound) for sound in firsts], return_inverse=True)[1]
-    is_sound = np.array([sound != BOUNDARY for sound in firsts])
-    vowels, tones = np.array(list(map(is_vowel, firsts))), np.array(list(map(is_tone, firsts)))
-    roles = is_sound * (1 + vowels) * ~tones  # an edge, a consonant or a vowel
-
-    def find(wanted: np.ndarray, step: int) -> np.ndarray:
-        """The label of the wanted site that is `step` such sites away, within the word."""
-        sites = np.flatnonzero(wanted[best])
-        here = np.searchsorted(sites, np.arange(grid.size), "right" if step > 0 else "left")
-        there = np.append(sites, -1)[np.clip(here + step - (step > 0), -1, len(sites))]
-        return np.where((there >= 0) & (grid.site_sets[there] == grid.site_sets), best[there], edge)
-
-    left, right, second = find(is_sound, -1), find(is_sound, 1), find(is_sound, 2)
-    vowel_before, vowel_after = find(vowels, -1), find(vowels, 1)
-    frame = 3 * roles[left] + roles[right]
+    forms = Spelling(grid, labels, best)
+    left, right, roles, edge = forms.left, forms.right, forms.roles, forms.edge
+    classes = np.unique([sound_class(sound) for sound in forms.firsts], return_inverse=True)[1]
+    vowel_before, vowel_after, second_vowel = (forms.find(forms.vowels, step) for step in (-1, 1, 2))
     return np.array(
         [
-            *(left, right, classes[left], classes[right], vowel_before, vowel_after, find(tones, 1)),
+            *(left, right, classes[left], classes[right], vowel_before, vowel_after),
+            forms.find(forms.tones, 1),
             3 * left + roles[right],
             3 * right + roles[left],
-            frame,
-            3 * frame + roles[second],  # an open or a closed syllable
-            (vowel_before == edge)
-            + 2 * (vowel_after == edge)
-            + 4 * (find(vowels, 2) == edge),  # which syllable
+            forms.frame,
+            3 * forms.frame + roles[forms.second],  # an open or a closed syllable
+            (vowel_before == edge) + 2 * (vowel_after == edge) + 4 * (second_vowel == edge),  # which syllable
         ]
     )

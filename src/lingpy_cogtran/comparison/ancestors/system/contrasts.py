@@ -53,6 +53,7 @@ class Contrast(NamedTuple):
     reflexes: list[str]  # of the second sound, in the daughters that show it
     others: list[str]  # their reflexes of the first sound
     weight: float  # of those daughters
+    daughters: int  # their number, or 1 if all are in one branch
 
     def reverse(self) -> Contrast:
         return self._replace(chances=1 - self.chances, reflexes=self.others, others=self.reflexes)
@@ -108,7 +109,7 @@ def _find_splits(grid: Grid, cells: np.ndarray, sound: str, environments: np.nda
             conditioning = measure_conditioning(deviates, around)
             if met := [standard for standard in met if conditioning < standard.conditioning]:
                 contrast = _follow(grid, by_language, grid.site[own], deviates)
-                if any(len(contrast.reflexes) >= s.daughters and contrast.weight >= s.weight for s in met):
+                if any(contrast.daughters >= s.daughters and contrast.weight >= s.weight for s in met):
                     yield contrast
 
 
@@ -120,7 +121,7 @@ def _follow(
     is_known[sites], is_second[sites] = True, deviates
     # Where none of them has a word, the commoner class is the better guess.
     log_odds = np.full(grid.size, np.log(deviates.sum() / (~deviates).sum()))
-    reflexes, others, weight, size = [], [], 0.0, len(grid.sound_table.sounds)
+    reflexes, others, languages, size = [], [], [], len(grid.sound_table.sounds)
     for language in sorted(by_language, key=lambda i: -grid.language_weights[i]):
         cells = by_language[language]
         known = cells[is_known[grid.site[cells]]]
@@ -133,9 +134,12 @@ def _follow(
         log_odds[grid.site[cells]] += np.log((if_second + STRAY) / (if_first + STRAY))[grid.sound[cells]]
         reflexes.append(grid.sound_table.sounds[if_second.argmax()])
         others.append(grid.sound_table.sounds[if_first.argmax()])
-        weight += grid.language_weights[language]
+        languages.append(language)
     everywhere = np.unique(grid.site[np.concatenate(list(by_language.values()))])
-    return Contrast(everywhere, np.exp(-np.logaddexp(0, -log_odds[everywhere])), reflexes, others, weight)
+    chances, weight = np.exp(-np.logaddexp(0, -log_odds[everywhere])), grid.language_weights[languages].sum()
+    # The daughters of one branch may all have the split from their own ancestor.
+    daughters = len(languages) if len({grid.branches[i] for i in languages}) > 1 else 1
+    return Contrast(everywhere, chances, reflexes, others, weight, daughters)
 
 
 def _choose_name(
