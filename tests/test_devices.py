@@ -108,6 +108,15 @@ def test_several_cores_predict_as_one_does_with_a_thread_of_torch_each():
     assert len(used) > 1 and {count for _, count in used} == {1}
 
 
+@pytest.mark.parametrize("gpu", ["meta", pytest.param("cuda", marks=needs_cuda)])
+def test_one_word_is_predicted_on_the_cpu_by_default(gpu):
+    method, used = fit(), []
+    method.device = torch.device(gpu)
+    method.pretrained.network.register_forward_hook(lambda _, batch, slots: used.append(slots[0].device))
+    assert_same(method.predict(QUERIES[:1]), fit(device="cpu").predict(QUERIES[:1]))
+    assert used == [CPU]
+
+
 @needs_cuda
 def test_cuda_predicts_as_the_cpu_does_and_trains():
     assert_same(fit(device="cuda").predict(QUERIES), fit(device="cpu").predict(QUERIES), 1e-2)

@@ -25,7 +25,7 @@ class Options:
     method: str = "cogtran"
     effort: str = "normal"
     seed: int = 0
-    device: str | None = None  # CUDA if there is one, else the CPU
+    device: str | None = None  # else CUDA if there is one, and the CPU for a single word
     pretrained: str | Path | None = None  # the shipped weights
     aligned: bool = False  # learn from the linguist's own alignments, where a set has one
     epochs: float | None = None  # for the papers' networks; else theirs, with a floor on the steps

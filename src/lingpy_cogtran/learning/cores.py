@@ -16,6 +16,7 @@ MAX_THREADS = 4  # they take turns at the Python between the operations
 
 @dataclass(frozen=True)
 class Cores:
+    device: torch.device
     count: int
     pool: ThreadPoolExecutor
 
@@ -31,6 +32,6 @@ def take_cores(device: torch.device) -> Iterator[Cores]:
     torch.set_num_threads(1)
     try:
         with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            yield Cores(count, pool)
+            yield Cores(device, count, pool)
     finally:
         torch.set_num_threads(threads)

@@ -1,5 +1,6 @@
 """The `cogtran` method: to fit is to align and count, and then, as the effort allows, to fine-tune."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.learning.cores import Cores, take_cores
 from lingpy_cogtran.learning.fingerprints import describe_overlaps
 from lingpy_cogtran.learning.model_files import under_prefix, with_prefix
-from lingpy_cogtran.learning.trainer import get_device
+from lingpy_cogtran.learning.trainer import CPU, get_device
 from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
 from lingpy_cogtran.methods.cogtran.decoding.prediction import build_prediction
@@ -97,7 +98,8 @@ class CognateTransformer(Method):
             groups.setdefault((query.target, learned), []).append(i)
 
         predictions: dict[int, Prediction] = {}
-        with _progress(len(queries), self.options.progress) as advance, take_cores(self.device) as cores:
+        device = self.device if self.options.device or len(queries) > 1 else CPU  # faster for one word
+        with _progress(len(queries), self.options.progress) as advance, take_cores(device) as cores:
             for (target, learned), group in sorted(groups.items()):
                 known, tuned = self._get_correspondences(target), learned and bool(self.tuned)
                 patterns = Patterns(known) if explain else None
@@ -118,6 +120,8 @@ class CognateTransformer(Method):
         untuned = UNTUNED_FOR_ANCESTOR if is_ancestor else UNTUNED_FOR_REFLEX
         voters = [(self.pretrained.network, untuned if tuned else 1.0)]
         voters += [(network, (1 - untuned) / len(self.tuned)) for network in self.tuned] if tuned else []
+        if cores.device != self.device:
+            voters = [(_copy_to_cpu(network), share) for network, share in voters]
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
@@ -130,7 +134,7 @@ class CognateTransformer(Method):
     ) -> Iterator[tuple[int, np.ndarray]]:
         @torch.inference_mode()
         def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
-            batch = pad([examples[i] for i in bucket], self.table.sound_table).to(self.device)
+            batch = pad([examples[i] for i in bucket], self.table.sound_table).to(cores.device)
             votes = [share * network(batch)[-1] for network, share in voters]
             slots = reduce(torch.add, votes).log_softmax(-1)
             return [
@@ -138,8 +142,13 @@ class CognateTransformer(Method):
                 for i, rows, used in zip(bucket, slots.cpu().numpy(), batch.slot_counts, strict=True)
             ]
 
-        size = _count_cpu_batch(examples) if self.device.type == "cpu" else GPU_BATCH
+        size = _count_cpu_batch(examples) if cores.device.type == "cpu" else GPU_BATCH
         return chain.from_iterable(cores.map(run, list(iter_buckets(examples, size))))
+
+
+@lru_cache(16)
+def _copy_to_cpu(network: Network) -> Network:
+    return copy.deepcopy(network).cpu()
 
 
 def _count_cpu_batch(examples: list[Example]) -> int:
