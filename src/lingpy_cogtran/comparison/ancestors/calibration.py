@@ -12,7 +12,7 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (0.76, 3.6, -0.09, -1.29, 0.78, -3.02, 0.05)
+WEIGHTS = (0.73, 3.48, -0.11, -1.22, 0.75, -3.01, 0.07)
 
 
 def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.ndarray:

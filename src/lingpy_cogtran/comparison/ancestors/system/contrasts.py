@@ -37,8 +37,8 @@ FEW_SITES, WEIGHT, BROAD = 5, 0.11, 0.3
 STANDARDS = [
     Standard(FEW_SITES, 0.2, 0.95, 0.1, 1, WEIGHT),
     Standard(FEW_SITES, 0.12, 0.9, 0.2, 2, WEIGHT),
-    Standard(FEW_SITES, 0.12, 0.8, 0.5, 3, BROAD),
-    Standard(3, 0.03, 0.6, 0.5, 4, BROAD),
+    Standard(FEW_SITES, 0.12, 0.8, 0.25, 3, BROAD),
+    Standard(3, 0.03, 0.6, 0.25, 4, BROAD),
 ]
 RIVALS = 3  # of a daughter's commonest reflex, that are tried
 AGREES = 0.4  # how well another daughter's reflexes must predict the two classes, to share the contrast

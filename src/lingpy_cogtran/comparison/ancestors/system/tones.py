@@ -21,7 +21,7 @@ PSEUDO_COUNTS = 2.0
 SEEDS = 6  # ways to begin a new pattern that are tried
 PATTERN_COST = 1.5  # what a new pattern must gain, in units of the Bayesian information criterion
 POWER = 0.75  # witnesses count for less than their number, as sisters share changes
-CONDITIONED = 0.35
+CONDITIONED = 0.2  # low, since the daughters seldom keep the initials that split the tones
 SHARED = 0.1  # the least overlap in the reflexes of two registers of one category
 
 
