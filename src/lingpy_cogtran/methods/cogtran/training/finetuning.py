@@ -4,6 +4,7 @@ import copy
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import torch
 from tqdm import tqdm
@@ -20,10 +21,18 @@ from lingpy_cogtran.options import Options
 ROUND = 48  # steps whose examples are drawn together
 TARGETS_PER_ROUND = 24
 TARGET_SHARE = 0.85  # of the examples; the others ask for any language
-FOR_ANCESTOR = 1.0, 3e-3  # the share of the steps, and the rate
-FOR_REFLEXES = 0.5, 2.5e-3  # the same where no target is an ancestor: reflexes are noisier
 EMBEDDING_BOOST = 3
 MIN_WORDS = 10
+
+
+class Recipe(NamedTuple):
+    pace: float  # the steps, for each known word to the power of 0.73
+    most_steps: int
+    rate: float
+
+
+FOR_ANCESTOR = Recipe(1.3, 300, 3e-3)
+FOR_REFLEXES = Recipe(0.4, 150, 2.5e-3)  # where no target is an ancestor: reflexes are noisier
 
 
 def _list_tasks(table: SiteTable) -> dict[str, list[CognateSet]]:
@@ -35,11 +44,11 @@ def _list_tasks(table: SiteTable) -> dict[str, list[CognateSet]]:
     return tasks
 
 
-def plan(words: int, effort: str, share: float = 1.0) -> tuple[int, int]:
+def plan(words: int, effort: str, recipe: Recipe = FOR_ANCESTOR) -> tuple[int, int]:
     """How many copies of the network to tune, and for how many steps, given the targets' known words."""
     if effort == "fast" or words < MIN_WORDS:
         return 0, 0
-    steps = share * min(300, 0.8 * words**0.73)
+    steps = min(recipe.most_steps, recipe.pace * words**0.73)
     if effort == "normal":
         return 1, round(steps)
     longer = min(max(words / 1000, 1), 3)  # small families gain from more copies, but overfit with more steps
@@ -57,8 +66,8 @@ def fine_tune(
     """Tuned copies of the network: none if the effort or the data does not warrant any."""
     tasks = _list_tasks(table)
     targets = sorted(set(targets).intersection(tasks))
-    share, rate = FOR_ANCESTOR if ancestor in targets else FOR_REFLEXES
-    copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort, share)
+    recipe = FOR_ANCESTOR if ancestor in targets else FOR_REFLEXES
+    copies, steps = plan(sum(len(tasks[target]) for target in targets), options.effort, recipe)
     device = pretrained.features.weight.device
 
     def draw_round(count: int, rng: random.Random) -> Iterator[Batch]:
@@ -82,7 +91,7 @@ def fine_tune(
         for i in range(copies):
             network, rng = copy.deepcopy(pretrained), random.Random(f"{options.seed} {i}")
             network.add_languages(len(table.languages) + 1)
-            trainer = EngineTrainer(network, steps, rate, boost=EMBEDDING_BOOST)
+            trainer = EngineTrainer(network, steps, recipe.rate, boost=EMBEDDING_BOOST)
             while trainer.step < steps:
                 for _ in trainer.iter_losses(draw_round(BATCH_SIZE * min(ROUND, steps - trainer.step), rng)):
                     bar.update()
