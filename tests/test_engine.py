@@ -2,15 +2,19 @@ import itertools
 import math
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
 
 from lingpy_cogtran import CognateSet, Family, InputError, Options, Query, create_method
+from lingpy_cogtran.learning.cores import take_cores
 from lingpy_cogtran.learning.fingerprints import get_fingerprint
 from lingpy_cogtran.methods.cogtran.decoding.paths import find_words, score_words
-from lingpy_cogtran.methods.cogtran.evidence.witnesses import MAX_ROWS
+from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking
+from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
+from lingpy_cogtran.methods.cogtran.evidence.witnesses import MAX_ROWS, Witnesses
 from lingpy_cogtran.simulation import EXAMPLE_PROTO as PROTO
 from lingpy_cogtran.simulation import SoundLaw, evolve, example_family
 
@@ -179,6 +183,25 @@ def test_bad_queries_are_refused(fast, query, cause):
         fast.predict([query])
 
 
+def test_rival_proto_forms_are_weighed_by_their_reflexes(fast):
+    (query, *_), known = [q for q in QUERIES if len(q.words) > 3], fast._get_correspondences(PROTO)
+    right = next(s for s in TEST if s.id == query.cogid).reflexes[PROTO].sounds
+    wrong = ("m" if right[0] != "m" else "t", *right[1:])
+    lone = replace(query, words=dict(list(query.words.items())[:1]))
+    rankings = [
+        Ranking(
+            q, Witnesses(list(q.words), None), (), None, {wrong: None, right: None}, np.array([0.5, 0.3]), 0
+        )
+        for q in (query, lone)
+    ]
+    with take_cores(fast.device) as cores:
+        iter_slots = partial(fast._iter_slots, voters=[(fast.pretrained.network, 1)], cores=cores)
+        weigh_by_reflexes(rankings, known, fast._get_correspondences, iter_slots)
+    weighed, left = (ranking.probabilities for ranking in rankings)
+    assert weighed[1] > 0.6 and weighed.sum() == pytest.approx(0.8)
+    assert left.tolist() == [0.5, 0.3]
+
+
 def split_tones(count, split=True):
     """All daughters have lost the voicing of initials, which may have split their tones."""
     rng, sets = random.Random(0), []
@@ -202,7 +225,7 @@ def test_an_initial_that_only_the_tones_betray_is_found_by_testing_the_reflexes(
         return method.predict([s.query(PROTO) for s in asked])
 
     tested = predict()
-    monkeypatch.setattr("lingpy_cogtran.methods.cogtran.method.weigh_by_reflexes", lambda *_: None)
+    monkeypatch.setattr("lingpy_cogtran.methods.cogtran.method.weigh_by_laws", lambda *_: None)
     assert count_right(tested, asked) == len(asked)
     assert sum(p.probability for p in tested) > sum(p.probability for p in predict())
 

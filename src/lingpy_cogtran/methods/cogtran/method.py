@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, count, takewhile
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
 from lingpy_cogtran.methods.cogtran.decoding.prediction import build_prediction
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, rank
+from lingpy_cogtran.methods.cogtran.decoding.regularity import weigh_by_laws
 from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
 from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
 from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
@@ -119,19 +120,26 @@ class CognateTransformer(Method):
         is_ancestor, tuned = known.target == self.family.ancestor, learned and bool(self.tuned)
         untuned = UNTUNED_FOR_ANCESTOR if is_ancestor else UNTUNED_FOR_REFLEX
         voters = [(self.pretrained.network, untuned if tuned else 1.0)]
-        voters += [(network, (1 - untuned) / len(self.tuned)) for network in self.tuned] if tuned else []
-        if cores.device != self.device:
-            voters = [(_copy_to_cpu(network), share) for network, share in voters]
+        voters += self._share_out(1 - untuned) if tuned else []
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
             if learned and is_ancestor:
-                weigh_by_reflexes(rankings[k], examples[k], known)
+                weigh_by_laws(rankings[k], examples[k], known)
+        if tuned and is_ancestor:
+            iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)
+            weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)
         return rankings
+
+    def _share_out(self, share: float) -> Voters:
+        return [(network, share / len(self.tuned)) for network in self.tuned]
 
     def _iter_slots(
         self, examples: list[Example], voters: Voters, cores: Cores
     ) -> Iterator[tuple[int, np.ndarray]]:
+        if cores.device != self.device:
+            voters = [(_copy_to_cpu(network), share) for network, share in voters]
+
         @torch.inference_mode()
         def run(bucket: list[int]) -> list[tuple[int, np.ndarray]]:
             batch = pad([examples[i] for i in bucket], self.table.sound_table).to(cores.device)

@@ -1,45 +1,51 @@
-"""Weigh rival proto-forms by how well each explains its reflexes (after Lu, Wang and Mortensen 2024).
+"""Weigh rival proto-forms by how well each predicts its reflexes (after Lu, Wang and Mortensen 2024)."""
 
-The network judges site by site. This step sees what ties sites together: a daughter's tone may be regular
-only if the proto-form begins with a voiced stop.
-"""
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from lingpy_cogtran.cognates import Query, without_gaps
+from lingpy_cogtran.methods.cogtran.decoding.paths import score_words
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, reweigh
-from lingpy_cogtran.methods.cogtran.evidence.contexts import get_contexts
-from lingpy_cogtran.methods.cogtran.evidence.correspondences import SLOTS, Correspondences
-from lingpy_cogtran.methods.cogtran.evidence.examples import Example
-from lingpy_cogtran.methods.cogtran.evidence.reflex_odds import find_reflexes
-from lingpy_cogtran.phonology.sound_table import END, GAP_ID, START, SoundTable
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import Correspondences
+from lingpy_cogtran.methods.cogtran.evidence.examples import Example, encode
 
-RIVALS = 8
-MIN_SHARE = 0.01  # of the best form's probability
-# The weights of a daughter's log likelihood, beside that of the proto-sounds' own frequencies.
-BY_SOUND, BY_ENVIRONMENT = 3, 6
+RIVALS = 5
+MIN_SHARE = 0.05  # of the best form's probability
+WEIGHT = 0.15  # of each reflex's log likelihood
+FLOOR = -30  # a loan or a stray affix must not decide alone
 
 
-def weigh_by_reflexes(ranking: Ranking, example: Example, known: Correspondences) -> None:
-    """Move probability among the best forms, as far as environments condition the family's changes."""
-    probabilities = ranking.probabilities
-    best = (-probabilities).argsort(kind="stable")[:RIVALS]
-    best = best[probabilities[best] > MIN_SHARE * probabilities.max()]
-    if len(best) < 2 or not (odds := known.reflex_odds):
-        return
-    forms = list(map(list(ranking.paths).__getitem__, best))
-    contexts = _describe_sites(example.candidates[[ranking.paths[form] for form in forms]], known.sound_table)
-    rows, sites = find_reflexes(example.cells)
-    chances = odds.estimate(example.languages[1 + rows], contexts[:, sites], example.cells[rows, sites])
-    anywhere, here = np.log(chances).sum(-1) / len(example.cells)
-    frequencies = [sum(alone for alone, _ in row) for row in known.phonotactics.estimate(forms)]
-    bonuses = frequencies + BY_SOUND * anywhere + BY_ENVIRONMENT * (here - anywhere)
-    probabilities[best] = reweigh(np.log(probabilities[best]), odds.conditioning * bonuses)
+def weigh_by_reflexes(
+    rankings: Sequence[Ranking],
+    known: Correspondences,
+    get_correspondences: Callable[[str], Correspondences],
+    iter_slots: Callable[[list[Example]], Iterator[tuple[int, np.ndarray]]],
+) -> None:
+    """Move probability among each ranking's best forms. A single witness tells nothing new."""
+    rivals, bonuses = [], [np.zeros(len(ranking.paths)) for ranking in rankings]
+    asked: dict[str, list[tuple[int, int, Query]]] = {}
+    for i, ranking in enumerate(rankings):
+        query, forms, probabilities = ranking.query, list(ranking.paths), ranking.probabilities
+        best = (-probabilities).argsort(kind="stable")[:RIVALS]
+        best = best[probabilities[best] > MIN_SHARE * probabilities.max()]
+        daughters = ranking.witnesses.languages
+        if len(best) > 1 and len(daughters) > 1:
+            rivals.append((i, best))
+            for daughter in daughters:
+                reflex = (without_gaps(query.words[daughter]),)
+                asked.setdefault(daughter, []).extend(
+                    (i, k, Query(daughter, {query.target: forms[k]}, query.cogid, hypotheses=reflex))
+                    for k in best
+                )
 
-
-def _describe_sites(paths: np.ndarray, sound_table: SoundTable) -> np.ndarray:
-    """Forms x sites x contexts, of each site's first sound or its gap. `paths` has a sound for each slot."""
-    framed = np.empty((len(paths), paths.shape[1] + 2), int)
-    framed[:, 0], framed[:, 1:-1], framed[:, -1] = START, paths, END
-    contexts = get_contexts(framed.ravel(), sound_table).reshape(*framed.shape, -1)
-    first = (paths.reshape(len(paths), -1, SLOTS) != GAP_ID).argmax(2)
-    return contexts[np.arange(len(paths))[:, None], first + np.arange(1, paths.shape[1], SLOTS)]
+    places, examples = [], []
+    for daughter, questions in sorted(asked.items()):
+        places += [(i, k) for i, k, _ in questions]
+        examples += encode([query for _, _, query in questions], get_correspondences(daughter))
+    for n, slots in iter_slots(examples):
+        i, k = places[n]
+        bonuses[i][k] += WEIGHT * max(score_words(slots, [examples[n].answer.tolist()])[0], FLOOR)
+    for i, best in rivals:
+        probabilities = rankings[i].probabilities
+        probabilities[best] = reweigh(np.log(probabilities[best]), bonuses[i][best])
