@@ -124,7 +124,7 @@ class CognateTransformer(Method):
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
-            if learned and is_ancestor:
+            if learned and is_ancestor and not tuned:  # a tuned network has learned the same
                 weigh_by_laws(rankings[k], examples[k], known)
         if tuned and is_ancestor:
             iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)
