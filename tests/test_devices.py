@@ -108,6 +108,17 @@ def test_several_cores_predict_as_one_does_with_a_thread_of_torch_each():
     assert len(used) > 1 and {count for _, count in used} == {1}
 
 
+def test_tuning_that_a_prediction_starts_has_all_the_cores(monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        "lingpy_cogtran.methods.cogtran.method.fine_tune",
+        lambda *_: seen.append(torch.get_num_threads()) or [],
+    )
+    with threads(3):
+        fit(effort="normal").predict(QUERIES)
+    assert seen == [3]
+
+
 @pytest.mark.parametrize("gpu", ["meta", pytest.param("cuda", marks=needs_cuda)])
 def test_one_word_is_predicted_on_the_cpu_by_default(gpu):
     method, used = fit(), []

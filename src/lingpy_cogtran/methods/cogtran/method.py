@@ -88,7 +88,7 @@ class CognateTransformer(Method):
     def predict(self, queries: Sequence[Query], top: int = 5, explain: bool = False) -> list[Prediction]:
         if top < 1:
             raise InputError(f"top is {top}: ask for one candidate or more.")
-        groups: dict[tuple[str, bool], list[int]] = {}
+        groups: dict[tuple[str, bool, bool], list[int]] = {}
         for i, query in enumerate(queries):
             _check(query)
             own = self.table.find_set(query.cogid)
@@ -96,35 +96,36 @@ class CognateTransformer(Method):
             seen = any(word.language == query.target for word in members)
             # What is learned from the family knows the answer to its words, and nothing of a new language.
             learned = not seen and query.target in self.table.language_index
-            groups.setdefault((query.target, learned), []).append(i)
+            tuned = learned and bool(self.tuned)  # tuning starts here, while all the cores are free
+            groups.setdefault((query.target, learned, tuned), []).append(i)
 
         predictions: dict[int, Prediction] = {}
         device = self.device if self.options.device or len(queries) > 1 else CPU  # faster for one word
         with _progress(len(queries), self.options.progress) as advance, take_cores(device) as cores:
-            for (target, learned), group in sorted(groups.items()):
-                known, tuned = self._get_correspondences(target), learned and bool(self.tuned)
+            for (target, learned, tuned), group in sorted(groups.items()):
+                known = self._get_correspondences(target)
                 patterns = Patterns(known) if explain else None
                 for start in range(0, len(group), CHUNK):
                     chunk = group[start : start + CHUNK]
-                    rankings = self._rank([queries[i] for i in chunk], known, top, learned, cores)
+                    rankings = self._rank([queries[i] for i in chunk], known, top, learned, tuned, cores)
                     for k, ranking in rankings.items():
                         predictions[chunk[k]] = build_prediction(ranking, known, top, tuned, patterns)
                     advance(len(chunk))
         return [predictions[i] for i in range(len(queries))]
 
     def _rank(
-        self, queries: list[Query], known: Correspondences, top: int, learned: bool, cores: Cores
+        self, queries: list[Query], known: Correspondences, top: int, learned: bool, tuned: bool, cores: Cores
     ) -> dict[int, Ranking]:
         witnesses = choose_witnesses(queries, known)
         examples, rankings = encode(queries, known, witnesses), {}
-        is_ancestor, tuned = known.target == self.family.ancestor, learned and bool(self.tuned)
+        is_ancestor = known.target == self.family.ancestor
         untuned = UNTUNED_FOR_ANCESTOR if is_ancestor else UNTUNED_FOR_REFLEX
         voters = [(self.pretrained.network, untuned if tuned else 1.0)]
         voters += self._share_out(1 - untuned) if tuned else []
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
-            if learned and is_ancestor and not tuned:  # a tuned network has learned the same
+            if learned and is_ancestor and not tuned:  # else the tuned network tests them, below
                 weigh_by_laws(rankings[k], examples[k], known)
         if tuned and is_ancestor:
             iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)

@@ -32,6 +32,11 @@ class Ranking:
     probabilities: np.ndarray  # of these words, before calibration
     known_words: int  # of the target
 
+    def choose_rivals(self, most: int, min_share: float) -> np.ndarray:
+        """The places of the likeliest words that have over this share of the best one's probability."""
+        best = (-self.probabilities).argsort(kind="stable")[:most]
+        return best[self.probabilities[best] > min_share * self.probabilities.max()]
+
 
 def rank(
     query: Query,

@@ -21,9 +21,7 @@ BY_SOUND, BY_ENVIRONMENT = 3, 6
 
 def weigh_by_laws(ranking: Ranking, example: Example, known: Correspondences) -> None:
     """Move probability among the best forms, as far as environments condition the family's changes."""
-    probabilities = ranking.probabilities
-    best = (-probabilities).argsort(kind="stable")[:RIVALS]
-    best = best[probabilities[best] > MIN_SHARE * probabilities.max()]
+    probabilities, best = ranking.probabilities, ranking.choose_rivals(RIVALS, MIN_SHARE)
     if len(best) < 2 or not (odds := known.reflex_odds):
         return
     forms = list(map(list(ranking.paths).__getitem__, best))

@@ -26,9 +26,7 @@ def weigh_by_reflexes(
     rivals, bonuses = [], [np.zeros(len(ranking.paths)) for ranking in rankings]
     asked: dict[str, list[tuple[int, int, Query]]] = {}
     for i, ranking in enumerate(rankings):
-        query, forms, probabilities = ranking.query, list(ranking.paths), ranking.probabilities
-        best = (-probabilities).argsort(kind="stable")[:RIVALS]
-        best = best[probabilities[best] > MIN_SHARE * probabilities.max()]
+        query, forms, best = ranking.query, list(ranking.paths), ranking.choose_rivals(RIVALS, MIN_SHARE)
         daughters = ranking.witnesses.languages
         if len(best) > 1 and len(daughters) > 1:
             rivals.append((i, best))
