@@ -177,6 +177,20 @@ def test_declared_pitches_go_to_the_categories_that_show_them(method, pitches):
     assert [found[tone] for tone in "ABC"] == [{"⁵⁵"}, {"³³"}, {"¹¹"}]
 
 
+def test_a_regular_form_is_not_doubted_for_the_number_of_its_tone(method):
+    pitches = {"A": ["⁵⁵", "²¹"], "B": ["³³", "⁵³"], "C": ["²⁴", "³³"]}
+    family = descend(draw_words(tones="12"), {name: [] for name in pitches})
+    sets = [
+        CognateSet.from_sounds(
+            s.id, {w.language: (*w.sounds[:-1], pitches[w.language][w.sounds[-1] == "2"]) for w in s.words}
+        )
+        for s in family.sets
+    ]
+    predictions = reconstruct(Family(tuple(sets)), method).values()
+    assert {p.sounds[-1] for p in predictions} == {"¹", "²"}
+    assert np.median([p.probability for p in predictions]) > 0.2
+
+
 def test_ten_categories_of_tone_are_numbered_in_order():
     grid = Grid(
         [[Witness("L", ("¹¹" if i else "²",), 0.5, "L"), Witness("M", ("⁵⁵",), 0.5, "M")] for i in range(10)]

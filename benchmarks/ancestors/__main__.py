@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.ancestors.calibration import SAYS, fit_weights
 from benchmarks.ancestors.families import GROUPS
-from benchmarks.ancestors.scores import score_node
+from benchmarks.ancestors.scores import rename_categories, score_node
 from lingpy_cogtran.cli_util import command
 from lingpy_cogtran.evaluation.metrics import mean_scores
 from lingpy_cogtran.evaluation.reliability import calibration_error, get_reliability
@@ -23,21 +23,21 @@ def print_scores(group: str, method: Method, args: Namespace) -> None:
     """A row for each family, with the mean over its nodes. A family that is alone has a row for each node."""
     cases = list(GROUPS[group](args.data))
     rows: dict[str, dict[str, float]] = {}
-    answers = []
+    answers, renamed = [], []
     for case in cases:
         nodes = {}
         for node in case.nodes:
             nodes[node], more = score_node(case, node, method, args.given)
             answers += more
+            renamed += rename_categories(more)
         rows |= {case.name: mean_scores(nodes.values())} if len(cases) > 1 else nodes
     rows["Mean"] = mean_scores(rows.values())
     print(f"| {group.title()} | {' | '.join(rows['Mean'])} |\n|{' --- |' * (1 + len(rows['Mean']))}")
     for name, scores in rows.items():
         print(f"| {name} | {' | '.join(f'{score:.2f}' for score in scores.values())} |")
-    print(
-        f"\nECE over all {len(answers):,} forms: {calibration_error(get_reliability(answers)):.3f}\n",
-        flush=True,
-    )
+    strict, lenient = (calibration_error(get_reliability(forms)) for forms in (answers, renamed))
+    print(f"\nECE over all {len(answers):,} forms: {strict:.3f}")
+    print(f"With the specialists' names for tones and indexed sounds: {lenient:.3f}\n", flush=True)
 
 
 def print_speed(args: Namespace) -> None:

@@ -6,7 +6,8 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.ancestors.families import OLD_LANGUAGES, Case, drop_boundaries
+from benchmarks.ancestors.families import OLD_LANGUAGES, Case
+from benchmarks.ancestors.scores import pair, rename_categories
 from lingpy_cogtran.comparison.ancestors import ranking
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node
 from lingpy_cogtran.methods.base import Method
@@ -41,5 +42,5 @@ def _collect(case: Case, method: Method, given: int) -> tuple[list[np.ndarray], 
     if not calibrate.called:  # the given forms were left to the network
         return [], []
     traits = dict(zip(predictions, calibrate.call_args.args[0], strict=True))
-    exact = [drop_boundaries(predictions[cogid].sounds) in forms for cogid, forms in answers.items()]
-    return [traits[cogid] for cogid in answers], exact
+    pairs = pair({cogid: predictions[cogid].candidates[0] for cogid in answers}, answers)
+    return [traits[cogid] for cogid in answers], [answer.exact for answer in rename_categories(pairs)]

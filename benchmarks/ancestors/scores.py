@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.ancestors.families import Case, drop_boundaries
 from lingpy_cogtran.cognates import GAP, Family, Sounds, without_gaps
+from lingpy_cogtran.comparison.ancestors.calibration import is_category
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node
 from lingpy_cogtran.evaluation.metrics import align
 from lingpy_cogtran.evaluation.reliability import calibration_error, get_reliability
@@ -70,10 +72,21 @@ def pair(guesses: Guesses, answers: Mapping[str, Sequence[Sounds]]) -> list[Answ
     return pairs
 
 
-def measure_renamed(answers: Sequence[Answer]) -> float:
-    """The mean edit distance after the best one-to-one renaming of the guesses' sounds."""
+def _find_names(answers: Sequence[Answer]) -> dict[str, str]:
+    """The best one-to-one renaming of the guesses' sounds."""
     counts = Counter(column for a in answers for column in align(a.sounds, a.gold) if GAP not in column)
     ours, theirs = sorted({a for a, _ in counts}), sorted({b for _, b in counts})
     table = np.array([[counts[a, b] for b in theirs] for a in ours])
-    names = {ours[i]: theirs[j] for i, j in zip(*linear_sum_assignment(table, maximize=True), strict=True)}
+    return {ours[i]: theirs[j] for i, j in zip(*linear_sum_assignment(table, maximize=True), strict=True)}
+
+
+def rename_categories(answers: Sequence[Answer]) -> list[Answer]:
+    """The answers with the specialist's names for tones and indexed sounds."""
+    names = {ours: theirs for ours, theirs in _find_names(answers).items() if is_category(ours)}
+    return [replace(a, guesses=(tuple(names.get(sound, sound) for sound in a.sounds),)) for a in answers]
+
+
+def measure_renamed(answers: Sequence[Answer]) -> float:
+    """The mean edit distance after all sounds are renamed."""
+    names = _find_names(answers)
     return fmean(lingpy.edit_dist([names.get(sound, "") for sound in a.sounds], a.gold) for a in answers)

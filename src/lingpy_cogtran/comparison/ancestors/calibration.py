@@ -1,4 +1,4 @@
-"""The chance that a regular reconstruction is exactly what a specialist would write."""
+"""The chance that a regular reconstruction is what a specialist would write, category numbers aside."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,12 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (0.73, 3.48, -0.11, -1.22, 0.75, -3.01, 0.07)
+WEIGHTS = (0.79, 3.39, -0.13, -1.43, 0.73, -0.45, 0.08)
+
+
+def is_category(sound: str) -> bool:
+    """Whether this is a tone or a sound with an index, whose number is a matter of convention."""
+    return is_tone(sound) or sound[-1] in INDICES
 
 
 def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.ndarray:
@@ -23,10 +28,8 @@ def describe_forms(grid: Grid, shares: Shares, given: Sequence[Sounds]) -> np.nd
 
     best, used = shares.best, {sound for form in given for sound in form}
     ids = np.array([grid.sound_table.ids.get(label[0], 0) if label else GAP_ID for label in shares.labels])
-    # Nobody can guess which number or index a linguist will give a category.
-    is_made_up = np.array(
-        [any((is_tone(s) or s[-1] in INDICES) and s not in used for s in label) for label in shares.labels]
-    )
+    # A category that no given form has may be drawn wrongly.
+    is_made_up = np.array([any(is_category(s) and s not in used for s in label) for label in shares.labels])
     changed = 1 - grid.votes[np.arange(grid.size), ids[best]]  # the share of the witnesses that differ
     divergence = changed[grid.compared].mean() if grid.compared.any() else 0.0
     sets = np.ones(len(grid.sets))
