@@ -230,6 +230,20 @@ def test_an_initial_that_only_the_tones_betray_is_found_by_testing_the_reflexes(
     assert sum(p.probability for p in tested) > sum(p.probability for p in predict())
 
 
+def test_after_tuning_the_sound_laws_weigh_less_as_more_forms_are_given(monkeypatch):
+    def get_weight(given, effort):
+        family, weights = split_tones(given + 1), []
+        method = create_method(Options(effort=effort)).fit(family.hide(PROTO, {"0"}), [PROTO])
+        method.tuned = [method.pretrained.network] * (effort != "fast")
+        monkeypatch.setattr(
+            "lingpy_cogtran.methods.cogtran.method.weigh_by_laws", lambda *args: weights.append(args[-1])
+        )
+        method.predict([family.sets[0].query(PROTO)])
+        return weights[0]
+
+    assert get_weight(900, "fast") == 1 > get_weight(30, "normal") > 0.5 > get_weight(900, "normal") > 0
+
+
 def test_reflexes_have_no_say_where_no_environment_conditions_them():
     def measure(family):
         return fit(family)._get_correspondences(PROTO).reflex_odds.conditioning

@@ -137,6 +137,7 @@ def test_probabilities_are_calibrated(monkeypatch):
 def test_tuned_networks_answer_new_words_beside_the_pretrained_one(tuned, monkeypatch):
     def score(share):
         monkeypatch.setattr(engine, "UNTUNED_FOR_ANCESTOR", share)
+        monkeypatch.setattr(engine, "UNTUNED_FOR_REFLEX", share)
         return tuned.predict([query])[0].log_likelihoods[0]
 
     query = replace(QUERIES[0], hypotheses=(TEST[1].reflexes[PROTO].sounds,))
@@ -185,14 +186,17 @@ def test_tuning_for_reflexes_takes_half_the_steps_at_half_the_rate(monkeypatch):
     assert plans == [(8, 5e-3), (4, 2.5e-3)]
 
 
-def test_the_pretrained_network_has_more_say_on_a_reflex_than_on_a_proto_form(tuned, monkeypatch):
+def test_the_pretrained_network_has_more_say_on_a_reflex_or_with_few_proto_forms(tuned, monkeypatch):
     others = (s.reflexes[PROTO].sounds for s in TEST[1:])  # the networks differ most on wrong words
     queries = [replace(query, hypotheses=(word,)) for query, word in zip(QUERIES, others, strict=False)]
 
     def score(method):
         return np.array([prediction.log_likelihoods[0] for prediction in method.predict(queries)])
 
-    untuned, as_ancestor = score(fit(tuned.family)), score(tuned)
+    untuned, with_few = score(fit(tuned.family)), score(tuned)
+    monkeypatch.setattr(engine, "FEW_FORMS", 1)
+    as_ancestor = score(tuned)
+    assert abs(with_few - untuned).sum() < 0.9 * abs(as_ancestor - untuned).sum()
     monkeypatch.setattr(tuned, "family", replace(tuned.family, ancestor=None))
     assert abs(score(tuned) - untuned).sum() < 0.9 * abs(as_ancestor - untuned).sum()
 

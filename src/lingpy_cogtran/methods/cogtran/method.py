@@ -42,6 +42,7 @@ GPU_BATCH = 256
 CPU_CELLS = 800  # in a batch; a CPU is fastest on what fits its cache
 # The pretrained network's weight beside tuned ones, which overfit small families.
 UNTUNED_FOR_ANCESTOR, UNTUNED_FOR_REFLEX = 0.3, 0.5
+FEW_FORMS = 300  # given proto-forms, with which tuning has earned half of its trust
 CACHED_CELLS = 20_000_000  # bounds the memory that the targets' tables take
 
 type Voters = list[tuple[Network, float]]  # each network with its share of the answer
@@ -119,14 +120,16 @@ class CognateTransformer(Method):
         witnesses = choose_witnesses(queries, known)
         examples, rankings = encode(queries, known, witnesses), {}
         is_ancestor = known.target == self.family.ancestor
-        untuned = UNTUNED_FOR_ANCESTOR if is_ancestor else UNTUNED_FOR_REFLEX
+        # Tuned on few forms, a network is as doubtful as on reflexes, and has not learned the sound laws.
+        doubt = FEW_FORMS / (FEW_FORMS + known.size) if tuned and is_ancestor else 1.0
+        untuned = UNTUNED_FOR_ANCESTOR + doubt * (UNTUNED_FOR_REFLEX - UNTUNED_FOR_ANCESTOR)
         voters = [(self.pretrained.network, untuned if tuned else 1.0)]
         voters += self._share_out(1 - untuned) if tuned else []
         for k, slots in self._iter_slots(examples, voters, cores):
             names = known.sound_table.decode(examples[k].candidates)
             rankings[k] = rank(queries[k], witnesses[k], names, slots, known, top, tuned)
-            if learned and is_ancestor and not tuned:  # else the tuned network tests them, below
-                weigh_by_laws(rankings[k], examples[k], known)
+            if learned and is_ancestor:
+                weigh_by_laws(rankings[k], examples[k], known, doubt)
         if tuned and is_ancestor:
             iter_slots = partial(self._iter_slots, voters=self._share_out(1), cores=cores)
             weigh_by_reflexes(list(rankings.values()), known, self._get_correspondences, iter_slots)

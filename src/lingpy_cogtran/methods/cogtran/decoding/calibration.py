@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 # A logistic regression on `describe`, fitted on development families by `python -m benchmarks.calibrate`.
-WEIGHTS = (0.755, 0.897, -0.063, -2.231, -0.314, -0.635, -0.08)
+WEIGHTS = (0.586, 0.893, -0.06, -2.004, -0.3, -0.483, -0.069)
 
 
 def describe(probability: float, witnesses: int, known_words: int, tuned: bool) -> tuple[float, ...]:

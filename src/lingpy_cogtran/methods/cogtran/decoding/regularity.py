@@ -19,7 +19,7 @@ MIN_SHARE = 0.01  # of the best form's probability
 BY_SOUND, BY_ENVIRONMENT = 3, 6
 
 
-def weigh_by_laws(ranking: Ranking, example: Example, known: Correspondences) -> None:
+def weigh_by_laws(ranking: Ranking, example: Example, known: Correspondences, weight: float) -> None:
     """Move probability among the best forms, as far as environments condition the family's changes."""
     probabilities, best = ranking.probabilities, ranking.choose_rivals(RIVALS, MIN_SHARE)
     if len(best) < 2 or not (odds := known.reflex_odds):
@@ -31,7 +31,7 @@ def weigh_by_laws(ranking: Ranking, example: Example, known: Correspondences) ->
     anywhere, here = np.log(chances).sum(-1) / len(example.cells)
     frequencies = [sum(alone for alone, _ in row) for row in known.phonotactics.estimate(forms)]
     bonuses = frequencies + BY_SOUND * anywhere + BY_ENVIRONMENT * (here - anywhere)
-    probabilities[best] = reweigh(np.log(probabilities[best]), odds.conditioning * bonuses)
+    probabilities[best] = reweigh(np.log(probabilities[best]), weight * odds.conditioning * bonuses)
 
 
 def _describe_sites(paths: np.ndarray, sound_table: SoundTable) -> np.ndarray:
