@@ -91,6 +91,17 @@ def test_a_contrast_that_three_daughters_keep_is_reconstructed_though_they_have_
     assert is_one_to_one(found) and found["t"] == {"t"}
 
 
+def test_a_clean_contrast_of_three_daughters_stands_though_one_sound_is_commoner_at_the_start(method):
+    rng = random.Random(0)
+    words = [
+        rng.choice("tttttttθkm") + rng.choice("aiu") + rng.choice("tθθθθθθns") + rng.choice("aiu")
+        for _ in range(150)
+    ]
+    laws = {name: [("θ", "t")] * (name not in "ABC") for name in "ABCDEFGH"}
+    found = match_sounds(words, reconstruct(descend(words, laws), method))
+    assert is_one_to_one(found)
+
+
 def test_the_dialects_of_one_branch_count_as_one_witness_of_a_contrast(method):
     words, rng = draw_words(200, "pkmnttttɬ"), random.Random(0)
     stray = ("t", lambda _: rng.choice("tttttttzs"))
@@ -248,6 +259,20 @@ def test_affixes_compounds_and_reduplication_stay_out(method, given):
     laws = {"P": [], "A": [("^", "ʔe")], "B": [("$", "+lele")], "C": [("(.+)", r"\1\1")], "D": [], "E": []}
     family = descend(words, laws).hide("P", list(map(str, range(given, 80))))
     assert all("".join(p.sounds) == words[int(id)] for id, p in reconstruct(family, method).items())
+
+
+@pytest.mark.parametrize(
+    "words, stems",
+    [
+        ("mapa+darusdos ag+darusdus", "darusdos darusdus"),
+        ("lau+oho lau+ki lau+men", "lau lau lau"),
+        ("pa+lima fa+rima", "pa+lima fa+rima"),
+        ("e+kii e+ta e+ta e+ta", "e+kii e+ta e+ta e+ta"),
+    ],
+)
+def test_unlike_affixes_in_one_place_are_cut_and_shared_ones_are_kept(words, stems):
+    family = Family((CognateSet.from_sounds("1", dict(zip("ABCD", words.split(), strict=False))),))
+    assert ["".join(word.sounds) for word in trim_affixes(family).sets[0].words] == stems.split()
 
 
 def test_a_regular_ending_is_kept_where_an_affix_is_cut():

@@ -3,6 +3,7 @@
 The core of a set runs from the first to the last site where most witnesses have a sound. What a word has
 beyond the core is either inherited, and lost in the others, or added. A loss is regular, and takes a sound or
 two. So an overhang is cut if it is long, if it is marked with `+`, or if the others seldom lose such sounds.
+A marked affix is cut even within the core, if the others have unlike sounds in its place.
 """
 
 from collections import Counter
@@ -16,6 +17,7 @@ from lingpy_cogtran.cognates import BOUNDARY, GAP, Family, Sounds, Word
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
 from lingpy_cogtran.phonology.alignment import align_pairs
+from lingpy_cogtran.phonology.phonetics import is_vowel, sound_class
 from lingpy_cogtran.tree import Tree
 
 MAJORITY = 0.501
@@ -25,6 +27,7 @@ LONGER = 2  # sounds more than the typical word has, for a word to be cut before
 REGULAR = 0.5  # how often the other witnesses must lack such sounds, for that to be a loss
 PRIOR_LOSS, PRIOR_SITES = 0.15, 3
 SHORTEST_CORE = 2
+UNLIKE, ALIKE = 0.3, 0.5  # how much the other witnesses agree with a stray affix, and with a stem
 
 
 def trim_affixes(family: Family, tree: Tree | None = None) -> Family:
@@ -70,10 +73,15 @@ def find_stems(sets: Sequence[Sequence[Witness]], short: int = SHORT) -> list[di
     support = grid.sum_sites(grid.weight * grid.filled)
     sides = _find_sides(grid, support)
     regular = _measure_loss(grid, support, sides) >= REGULAR
-    for i in np.unique(grid.word[grid.filled & (sides[grid.site] != 0)]):
+    agreement = _measure_agreement(grid, support)
+    marked = [i for i, (_, word) in enumerate(words) if BOUNDARY in word.sounds]
+    for i in {*grid.word[grid.filled & (sides[grid.site] != 0)].tolist(), *marked}:
         (k, word), cells = words[i], slice(*grid.first_cells[i : i + 2])
         sites, rough = grid.site[cells][grid.filled[cells]], stems[k][word.language]
-        stem = _cut(word.sounds[rough], sides[sites].tolist(), regular[sites].tolist(), short)
+        sounds, own_sides = word.sounds[rough], sides[sites]
+        if BOUNDARY in sounds:
+            _set_affixes_aside(sounds, own_sides, grid.filled[cells], agreement[cells])
+        stem = _cut(sounds, own_sides.tolist(), regular[sites].tolist(), short)
         stems[k][word.language] = slice(rough.start + stem.start, rough.start + stem.stop)
     return stems
 
@@ -138,6 +146,32 @@ def _measure_loss(grid: Grid, support: np.ndarray, sides: np.ndarray) -> np.ndar
     rates = np.bincount(keys, lacks)[keys] - lacks + PRIOR_SITES * PRIOR_LOSS
     rates /= np.bincount(keys, chances)[keys] - chances + PRIOR_SITES
     return grid.sum_sites(grid.weight * ~grid.filled * rates) / np.maximum(1 - support, 1e-9)
+
+
+def _measure_agreement(grid: Grid, support: np.ndarray) -> np.ndarray:
+    """Two columns for each cell: the share of the other witnesses with a like sound, and with any sound."""
+    names = [sound_class(sound, "sca" if is_vowel(sound) else "dolgo") for sound in grid.sound_table.sounds]
+    classes = np.unique(names, return_inverse=True)[1]
+    keys = np.unique(grid.site * len(names) + classes[grid.sound], return_inverse=True)[1]
+    own = grid.weight * grid.filled
+    shares = np.column_stack([np.bincount(keys, own)[keys] - own, support[grid.site] - own])
+    return shares / np.maximum(1 - grid.weight, 1e-9)[:, None]
+
+
+def _set_affixes_aside(sounds: Sounds, sides: np.ndarray, filled: np.ndarray, agreement: np.ndarray) -> None:
+    """Put a word's outer morphemes beyond the core, where the others share only the inner ones."""
+    is_boundary = np.array([sound == BOUNDARY for sound in sounds])
+    if is_boundary.all():
+        return
+    morphemes = is_boundary.cumsum()[~is_boundary]
+    of_cell = morphemes[(filled.cumsum() - 1).clip(0)]  # a gap counts to the morpheme before it
+    alike, any_sound = agreement.T
+    shares = np.bincount(of_cell, alike) / np.bincount(of_cell, np.where(filled, 1, any_sound)).clip(1)
+    if shares.max() >= ALIKE:
+        lengths = np.bincount(morphemes)
+        # A morpheme that is longer than all that is shared may be the stem, much changed.
+        kept = np.flatnonzero((shares >= UNLIKE) | (lengths > lengths[shares >= UNLIKE].sum()))
+        sides[morphemes < kept[0]], sides[morphemes > kept[-1]] = -1, 1
 
 
 def _cut(sounds: Sounds, sides: list[int], regular: list[bool], short: int) -> slice:

@@ -37,6 +37,7 @@ FEW_SITES, WEIGHT, BROAD = 5, 0.11, 0.3
 STANDARDS = [
     Standard(FEW_SITES, 0.2, 0.95, 0.1, 1, WEIGHT),
     Standard(FEW_SITES, 0.12, 0.9, 0.2, 2, WEIGHT),
+    Standard(FEW_SITES, 0.2, 0.95, 0.5, 3, BROAD),
     Standard(FEW_SITES, 0.12, 0.8, 0.25, 3, BROAD),
     Standard(3, 0.03, 0.6, 0.25, 4, BROAD),
 ]
