@@ -12,7 +12,7 @@ from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
 # A logistic regression on `describe_forms`, fitted by `python -m benchmarks.ancestors calibrate`.
-WEIGHTS = (0.79, 3.39, -0.13, -1.43, 0.73, -0.45, 0.08)
+WEIGHTS = (0.85, 3.24, -0.17, -1.98, 0.89, -0.08, 0.1)
 
 
 def is_category(sound: str) -> bool:
