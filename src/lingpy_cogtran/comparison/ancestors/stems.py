@@ -73,8 +73,8 @@ def find_stems(sets: Sequence[Sequence[Witness]], short: int = SHORT) -> list[di
     support = grid.sum_sites(grid.weight * grid.filled)
     sides = _find_sides(grid, support)
     regular = _measure_loss(grid, support, sides) >= REGULAR
-    agreement = _measure_agreement(grid, support)
     marked = [i for i, (_, word) in enumerate(words) if BOUNDARY in word.sounds]
+    agreement = _measure_agreement(grid, support) if marked else np.empty(0)
     for i in {*grid.word[grid.filled & (sides[grid.site] != 0)].tolist(), *marked}:
         (k, word), cells = words[i], slice(*grid.first_cells[i : i + 2])
         sites, rough = grid.site[cells][grid.filled[cells]], stems[k][word.language]
