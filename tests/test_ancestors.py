@@ -264,10 +264,10 @@ def test_affixes_compounds_and_reduplication_stay_out(method, given):
 @pytest.mark.parametrize(
     "words, stems",
     [
-        ("mapa+darusdos ag+darusdus", "darusdos darusdus"),
-        ("lau+oho lau+ki lau+men", "lau lau lau"),
-        ("pa+lima fa+rima", "pa+lima fa+rima"),
-        ("e+kii e+ta e+ta e+ta", "e+kii e+ta e+ta e+ta"),
+        ("wepe+tolinkas ub+tolinkes", "tolinkas tolinkes"),
+        ("sei+ava sei+tu sei+nok", "sei sei sei"),
+        ("pu+lesa fu+resa", "pu+lesa fu+resa"),
+        ("o+puu o+ke o+ke o+ke", "o+puu o+ke o+ke o+ke"),
     ],
 )
 def test_unlike_affixes_in_one_place_are_cut_and_shared_ones_are_kept(words, stems):
