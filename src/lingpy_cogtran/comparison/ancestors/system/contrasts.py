@@ -45,6 +45,7 @@ RIVALS = 3  # of a daughter's commonest reflex, that are tried
 AGREES = 0.4  # how well another daughter's reflexes must predict the two classes, to share the contrast
 COMPARED = 3  # sites of each class that it must have for that
 STRAY = 0.02  # the chance of a reflex that a class was never seen with
+ODD, UNTIDY = 0.1, 0.015  # a reflex is odd below this share, and data with so many odd ones is untidy
 INDICES = "₂₃₄₅₆₇₈₉"
 
 
@@ -68,6 +69,7 @@ def add_contrasts(
     sizes = Counter(labels[i] for i in best[grid.compared])
     # A gap at the edge of a word is more often a shorter stem than a reflex.
     usable = grid.inside & grid.regular & (grid.filled | ((grid.before > 0) & (grid.after > 0)))
+    is_untidy = _measure_oddity(grid, best, usable) > UNTIDY
     for label, _ in sizes.most_common():
         if len(label) != 1 or label == (BOUNDARY,) or is_tone(label[0]):
             continue
@@ -78,11 +80,15 @@ def add_contrasts(
         # The commoner side keeps the name, unless many daughters have that sound on the rarer side alone.
         if found.chances.mean() > 0.5:
             found = found.reverse()
-        if found.weight >= BROAD and set(found.reflexes) == {label[0]} and label[0] not in found.others:
+        is_broad = found.weight >= BROAD and found.daughters > 1
+        if is_broad and set(found.reflexes) == {label[0]} and label[0] not in found.others:
             found = found.reverse()
         name = _choose_name(found, label[0], shares, sizes, inventory)
         moved = found.sites[found.chances > 0.5]
-        if name and not is_refuted(moved, given):
+        # In one branch, a second reflex that is no sound of its own is just what loans look like.
+        if not name or (is_untidy and found.daughters == 1 and name[0][-1] in INDICES):
+            continue
+        if not is_refuted(moved, given):
             shares.move(found.sites, found.chances, label, name)
             # What many daughters show alike is one sound, even if it lay hidden under two labels.
             sizes[name] += len(moved) * (found.weight < BROAD)
@@ -91,6 +97,14 @@ def add_contrasts(
 def is_refuted(sites: np.ndarray, given: Mapping[int, Sounds]) -> bool:
     """Whether the linguist has had a say on these sites. The label that they gave then stands."""
     return any(site in given for site in sites.tolist())
+
+
+def _measure_oddity(grid: Grid, best: np.ndarray, usable: np.ndarray) -> float:
+    """The share of the cells with a reflex that their language seldom has for that proto-sound."""
+    cells = usable & grid.compared[grid.site]
+    labels, (reflexes, sources) = best[grid.site[cells]], (grid.reflexes.of_cell[cells], grid.language[cells])
+    alike, total = (np.bincount(k)[k] for k in (x * (best.max() + 1) + labels for x in (reflexes, sources)))
+    return float((alike < ODD * total).sum() / max(cells.sum(), 1))
 
 
 def _find_splits(grid: Grid, cells: np.ndarray, sound: str, environments: np.ndarray) -> Iterator[Contrast]:
