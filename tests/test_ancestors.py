@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from lingpy_cogtran.cognates import CognateSet, Family, without_gaps
+from lingpy_cogtran.cognates import CognateSet, Family, Query, without_gaps
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node, reconstruct_nodes
 from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
@@ -124,6 +124,28 @@ def test_the_commoner_side_of_a_contrast_keeps_the_name(method):
     laws = {"A": [("s", "h"), ("c", "s")], **{name: [("c", "s")] for name in "BCDE"}}
     found = match_sounds(words, reconstruct(descend(words, laws), method))
     assert is_one_to_one(found) and found["s"] == {"s"}
+
+
+@pytest.mark.parametrize("stray", [0, 0.06])
+def test_one_daughters_residue_is_a_contrast_only_where_the_data_is_tidy(method, stray):
+    words, rng = draw_words(200, "ptkmnsssc"), random.Random(0)
+    noise = ("[ptkmnaiu]", lambda match: rng.choice("bdgeo") if rng.random() < stray else match[0])
+    laws = {"A": [("s", "h"), ("c", "s"), noise], **{name: [("c", "s"), noise] for name in "BCDE"}}
+    predictions = reconstruct(descend(words, laws), method).values()
+    assert any("s₂" in prediction.sounds for prediction in predictions) == (not stray)
+
+
+def test_the_odds_of_a_new_languages_sites_agree_with_its_whole_predictions(method):
+    family = descend(draw_words(30), {"A": [("p", "f")], "B": [("s", "h")], "C": []})
+    rows = [{x: ("-", *word.sounds) for x, word in s.reflexes.items()} for s in family.sets]
+    queries = [Query("P", words, aligned=True) for words in rows]
+    quick = method.fit(family, ["P"]).explain_sites(queries)
+    for sites, prediction in zip(quick, method.predict(queries, explain=True), strict=True):
+        assert [site.pattern for site in sites] == [site.pattern for site in prediction.sites]
+        for site, whole in zip(sites, prediction.sites, strict=True):
+            if whole.distribution and whole.distribution[0].probability > 0.7:
+                assert site.sounds == whole.sounds
+    assert sum(site.distribution[0].probability > 0.7 for sites in quick for site in sites[1:]) > 30
 
 
 def test_a_sound_keeps_its_name_where_all_daughters_have_it(method):

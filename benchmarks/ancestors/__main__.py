@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -47,11 +48,12 @@ def print_speed(args: Namespace) -> None:
         with tempfile.TemporaryDirectory() as folder:
             options = [f"{path}.tsv", "--tree", f"{path}.nwk", "--effort", "fast", "--output", folder]
             run = [sys.executable, "-m", "cldfbench", "cogtran.reconstruct", *options]
-            process = subprocess.Popen(run, stdout=subprocess.DEVNULL)
+            start, process = time.perf_counter(), subprocess.Popen(run, stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise OSError(f"The command failed on {name}")
-        print(f"{name}: {usage.ru_utime + usage.ru_stime:.0f} s of CPU, {usage.ru_maxrss / 2**20:.2f} GiB")
+        seconds, busy = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+        print(f"{name}: {seconds:.0f} s, {busy:.0f} s of CPU, {usage.ru_maxrss / 2**20:.2f} GiB", flush=True)
 
 
 @command

@@ -8,7 +8,7 @@ from typing import Any, Self
 from lingpy_cogtran.cognates import Family, Query
 from lingpy_cogtran.errors import InputError
 from lingpy_cogtran.options import METHODS, Options
-from lingpy_cogtran.predictions import Prediction
+from lingpy_cogtran.predictions import Prediction, Site
 
 
 class Method(ABC):
@@ -31,6 +31,10 @@ class Method(ABC):
         If `cogid` names a training set that has a word of the target, the answer is made without that word.
         With `explain`, a method that can do so gives each site its distribution and its evidence.
         """
+
+    def explain_sites(self, queries: Sequence[Query]) -> list[tuple[Site, ...]]:
+        """Only the explained sites, for aligned queries of one target."""
+        return [prediction.sites for prediction in self.predict(queries, top=1, explain=True)]
 
     def prepare(self) -> None:  # noqa: B027 (optional)
         """Do now the learning that would otherwise wait for the first prediction."""

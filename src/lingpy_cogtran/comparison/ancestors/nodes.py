@@ -8,6 +8,7 @@ from lingpy_cogtran.comparison.ancestors.regular import reconstruct_regularly
 from lingpy_cogtran.comparison.ancestors.respelling import restore_affixes, restrict
 from lingpy_cogtran.comparison.ancestors.stems import SHORT, cut_word, find_stems
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
+from lingpy_cogtran.garbage_collection import uncollected
 from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.predictions import Prediction
 from lingpy_cogtran.tree import Tree
@@ -25,6 +26,7 @@ def reconstruct_nodes(
     return {node: reconstruct_node(family, tree, node, method, all_sets=nodes is not None) for node in wanted}
 
 
+@uncollected()
 def reconstruct_node(
     family: Family,
     tree: Tree,
@@ -94,7 +96,8 @@ def _predict(
 
 def _update(witness: Witness, cognates: CognateSet) -> Witness:
     word = cognates.reflexes[witness.language]
-    return witness._replace(sounds=word.sounds, irregular=word.irregular)
+    is_same = word.sounds == witness.sounds and not word.irregular
+    return witness if is_same else witness._replace(sounds=word.sounds, irregular=word.irregular)
 
 
 def _abridge(prediction: Prediction) -> Prediction:

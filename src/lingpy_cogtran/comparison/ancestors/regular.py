@@ -39,18 +39,18 @@ def reconstruct_regularly(
     if sounds - sum(map(len, labels.values())) >= max(FEW_UNSHOWN, UNSHOWN * sounds):
         return {}
     asked = [k for k, cognates in enumerate(sets) if node not in cognates.reflexes]
-    answers = method.predict([_show(grid, k, queries[k]) for k in asked], top=1, explain=True)
+    answers = method.explain_sites([_show(grid, k, queries[k]) for k in asked])
 
     distributions: list[Sequence[Candidate]] = [()] * grid.size
     for k, answer in zip(asked, answers, strict=True):
-        distributions[grid.get_sites(k)] = [site.distribution for site in answer.sites]
+        distributions[grid.get_sites(k)] = [site.distribution for site in answer]
     opinions = Shares.from_distributions(grid, distributions)
     shares = find_proto_sounds(grid, opinions, labels, inventory)
     ranker = Ranker(grid, shares, describe_forms(grid, shares, list(given.values())))
 
     predictions = {}
     for k, answer in zip(asked, answers, strict=True):
-        sites = () if brief else _make_sites(grid, k, ranker, answer.sites)
+        sites = () if brief else _make_sites(grid, k, ranker, answer)
         predictions[sets[k].id] = Prediction(queries[k], ranker.rank(k, 1 if brief else 5), sites)
     return predictions
 

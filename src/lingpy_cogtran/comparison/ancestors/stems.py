@@ -9,7 +9,7 @@ A marked affix is cut even within the core, if the others have unlike sounds in 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -112,7 +112,7 @@ def _find_typical(words: Sequence[Witness]) -> Sounds:
     )
     passed = accumulate(weight for _, weight in bare)
     length = next(len(sounds) for (sounds, _), weight in zip(bare, passed, strict=True) if weight > MAJORITY)
-    counts = Counter(sound for sounds, _ in bare for sound in set(sounds))
+    counts = Counter(chain.from_iterable(set(sounds) for sounds, _ in bare))
     return max(
         (sounds for sounds, _ in bare if len(sounds) == length),
         key=lambda sounds: sum(map(counts.__getitem__, sounds)),
@@ -120,6 +120,8 @@ def _find_typical(words: Sequence[Witness]) -> Sounds:
 
 
 def _drop_boundaries(sounds: Sounds) -> Sounds:
+    if BOUNDARY not in sounds:
+        return sounds
     return tuple(sound for sound in sounds if sound != BOUNDARY) or sounds
 
 

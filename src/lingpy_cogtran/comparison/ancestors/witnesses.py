@@ -44,8 +44,8 @@ def weigh_witnesses(
     branches = {name: child.name for child in tree.subtrees[node].children for name in child.subtrees}
     return [
         [
-            Witness(names[i], cognates.reflexes[names[i]].sounds, column[i], branches.get(names[i], ""))
-            for i in np.flatnonzero(column)
+            Witness(names[i], cognates.reflexes[names[i]].sounds, column.item(i), branches.get(names[i], ""))
+            for i in column.nonzero()[0].tolist()
         ]
         for cognates, column in zip(sets, weights.T, strict=True)
     ]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial, reduce
-from itertools import chain, count, takewhile
+from itertools import batched, chain, count, takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +21,7 @@ from lingpy_cogtran.learning.model_files import under_prefix, with_prefix
 from lingpy_cogtran.learning.trainer import CPU, get_device
 from lingpy_cogtran.methods.base import Method
 from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
-from lingpy_cogtran.methods.cogtran.decoding.prediction import build_prediction
+from lingpy_cogtran.methods.cogtran.decoding.prediction import build_prediction, read_sites
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking, rank
 from lingpy_cogtran.methods.cogtran.decoding.regularity import weigh_by_laws
 from lingpy_cogtran.methods.cogtran.decoding.reranking import weigh_by_reflexes
@@ -35,7 +35,7 @@ from lingpy_cogtran.methods.cogtran.network.weights import SHIPPED, build_networ
 from lingpy_cogtran.methods.cogtran.training.finetuning import fine_tune
 from lingpy_cogtran.options import Options
 from lingpy_cogtran.phonology.sound_table import SoundTable
-from lingpy_cogtran.predictions import Prediction
+from lingpy_cogtran.predictions import Prediction, Site
 
 CHUNK = 512  # queries encoded at once
 GPU_BATCH = 256
@@ -113,6 +113,21 @@ class CognateTransformer(Method):
                         predictions[chunk[k]] = build_prediction(ranking, known, top, tuned, patterns)
                     advance(len(chunk))
         return [predictions[i] for i in range(len(queries))]
+
+    def explain_sites(self, queries: Sequence[Query]) -> list[tuple[Site, ...]]:
+        """Where the target has no word, there is nothing to rank whole words by, and that step is saved."""
+        if not queries or queries[0].target in self.table.language_index:
+            return super().explain_sites(queries)
+        known, sites = self._get_correspondences(queries[0].target), []
+        with _progress(len(queries), self.options.progress) as advance, take_cores(self.device) as cores:
+            for chunk in batched(queries, CHUNK, strict=False):
+                examples = encode(chunk, known)
+                slots = dict(self._iter_slots(examples, [(self.pretrained.network, 1.0)], cores))
+                for k, query in enumerate(chunk):
+                    names = known.sound_table.decode(examples[k].candidates)
+                    sites.append(read_sites(query, names, slots[k]))
+                advance(len(chunk))
+        return sites
 
     def _rank(
         self, queries: list[Query], known: Correspondences, top: int, learned: bool, tuned: bool, cores: Cores

@@ -4,14 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lingpy_cogtran.cognates import GAP, WILDCARD
+from lingpy_cogtran.cognates import GAP, WILDCARD, Query, Sounds
 from lingpy_cogtran.methods.cogtran.decoding.calibration import calibrate
 from lingpy_cogtran.methods.cogtran.decoding.paths import add_wildcard, score_words
 from lingpy_cogtran.methods.cogtran.decoding.patterns import Patterns
 from lingpy_cogtran.methods.cogtran.decoding.ranking import Ranking
-from lingpy_cogtran.methods.cogtran.decoding.site_odds import get_odds, list_likely, spell, split_slots
-from lingpy_cogtran.methods.cogtran.evidence.correspondences import UNSEEN, Correspondences
-from lingpy_cogtran.predictions import Candidate, Prediction, Site
+from lingpy_cogtran.methods.cogtran.decoding.site_odds import (
+    get_odds,
+    list_fillings,
+    list_likely,
+    spell,
+    split_slots,
+)
+from lingpy_cogtran.methods.cogtran.evidence.correspondences import SLOTS, UNSEEN, Correspondences
+from lingpy_cogtran.predictions import Candidate, Evidence, Prediction, Site
 
 IMPOSSIBLE = -1000  # the log likelihood of a word that does not fit the slots
 
@@ -28,6 +34,17 @@ def build_prediction(
     paths = [(ranking.paths[words[i]].tolist(), ranking.probabilities.item(i)) for i in spelled]
     sites = tuple(_iter_sites(ranking, paths, known, patterns))
     return Prediction(ranking.query, candidates, sites, _score_hypotheses(ranking))
+
+
+def read_sites(query: Query, names: Sounds, slots: np.ndarray) -> tuple[Site, ...]:
+    """The network's own odds at each column of an aligned query, for a target with no known word."""
+    likely, spans, sites = list_likely(slots), iter(split_slots(len(slots) // SLOTS)), []
+    for column in zip(*query.words.values(), strict=True):
+        fillings = {} if set(column) == {GAP} else list_fillings(likely[next(spans)], names)
+        odds = tuple(Candidate(*item) for item in sorted(fillings.items(), key=lambda item: -item[1]))
+        pattern = dict(zip(query.words, column, strict=True))
+        sites.append(Site(pattern, odds[0].sounds if odds else (), odds, Evidence(0, 0, ())))
+    return tuple(sites)
 
 
 def _score_hypotheses(ranking: Ranking) -> tuple[float, ...]:

@@ -28,7 +28,7 @@ def list_likely(slots: np.ndarray) -> list[list[tuple[int, float]]]:
     return likely
 
 
-def _list_fillings(slots: list[list[tuple[int, float]]], names: Sounds) -> dict[Sounds, float]:
+def list_fillings(slots: list[list[tuple[int, float]]], names: Sounds) -> dict[Sounds, float]:
     """The network's likely fillings of one site. Unlikely and unseen sounds take the remainder."""
     beam: dict[tuple[Sounds, int], float] = {((), BLANK): 1.0}
     for likely in slots:
@@ -59,7 +59,7 @@ def get_odds(
     of them has keeps the network's odds against the best, but stays below the last word.
     """
     (best_path, best), (_, last) = ranked[0], ranked[-1]
-    chosen, by_network = spell(best_path, names), _list_fillings(slots, names)
+    chosen, by_network = spell(best_path, names), list_fillings(slots, names)
     odds = {chosen: best}
     for path, probability in ranked:
         if path != best_path:

@@ -70,19 +70,17 @@ class PrecedentIndex:
         The matches are packed eight to a byte.
         `contexts` is columns x rows x contexts, `languages` columns x rows; `sets` are left out.
         """
-        found = np.zeros((len(sets), PRECEDENTS), int)
-        matches = np.zeros((len(sets), PRECEDENTS, languages.shape[1], MATCHES), bool)
-        if not self.window:
-            return found, _pack(matches)
+        if not self.window:  # one missing precedent tells the network as much as many
+            matches = np.zeros((len(sets), 1, languages.shape[1], MATCHES), bool)
+            return np.zeros((len(sets), 1), int), _pack(matches)
         places, own = self._search(contexts, languages, sets)
-        size = places.shape[1]
-        found[:, :size] = self.order[places]
+        found = self.order[places]
         theirs = self.table.get_contexts(self.sites[places][..., None], languages[:, None])
-        filled = matches[:, :size]
-        filled[..., : len(Context)] = theirs == contexts[:, None]
-        filled[..., AGREES] = theirs[..., Context.SOUND] == self.answers[found[:, :size, None]]
-        filled[..., TYPICAL_SOUND] = self.typical[places][..., None] == contexts[:, None, :, Context.SOUND]
-        filled[own] = False
+        matches = np.empty((*theirs.shape[:-1], MATCHES), bool)
+        matches[..., : len(Context)] = theirs == contexts[:, None]
+        matches[..., AGREES] = theirs[..., Context.SOUND] == self.answers[found[..., None]]
+        matches[..., TYPICAL_SOUND] = self.typical[places][..., None] == contexts[:, None, :, Context.SOUND]
+        matches[own] = False
         return found, _pack(matches)
 
     def _search(
