@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from scipy.special import log_expit, logit
 
 from lingpy_cogtran.cognates import BOUNDARY, Sounds
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.phonology.phonetics import is_tone, is_vowel, sound_class
 
 SMOOTHING = 1.0  # pseudo-counts that draw a rare environment toward the overall rate
+TOGETHER = 1.3  # the daughters together tell as much as so many independent witnesses
 
 
 def measure_conditioning(outcomes: np.ndarray, environments: Iterable[np.ndarray]) -> float:
@@ -17,15 +19,33 @@ def measure_conditioning(outcomes: np.ndarray, environments: Iterable[np.ndarray
     `outcomes` are true or false, and each of `environments` has a number for each. An outcome is predicted
     from the other cases alone, so a kind of environment gains nothing by having many values.
     """
+    chances = _get_chances(outcomes)
+    fits = (np.log(_predict(outcomes, environment, chances, SMOOTHING)).sum() for environment in environments)
+    return max(0.0, 1 - max(fits) / np.log(chances).sum())
+
+
+def measure_joint_conditioning(outcomes: np.ndarray, environments: np.ndarray) -> float:
+    """The same, where each daughter shows the environment in its own way, and their evidence is pooled.
+
+    `environments` is outcomes x daughters, with 0 for a missing word.
+    """
+    chances, shown = _get_chances(outcomes), environments.T > 0
+    predicted = np.array([_predict(outcomes, column, chances, 2 * SMOOTHING) for column in environments.T])
+    gains = ((logit(predicted) - logit(chances)) * shown).sum(0) / shown.sum(0).clip(1)
+    return 1 - log_expit(logit(chances) + TOGETHER * gains).sum() / np.log(chances).sum()
+
+
+def _get_chances(outcomes: np.ndarray) -> np.ndarray:
+    """The probability of each outcome, whatever its environment."""
     rate = (outcomes.sum() + 0.5) / (len(outcomes) + 1)
-    chances = np.where(outcomes, rate, 1 - rate)
-    best = 0.0
-    for environment in environments:
-        cases = 2 * environment + outcomes
-        alike, total = np.bincount(cases)[cases] - 1, np.bincount(environment)[environment] - 1
-        predicted = (alike + SMOOTHING * chances) / (total + SMOOTHING)
-        best = max(best, 1 - np.log(predicted).sum() / np.log(chances).sum())
-    return best
+    return np.where(outcomes, rate, 1 - rate)
+
+
+def _predict(outcomes: np.ndarray, environment: np.ndarray, chances: np.ndarray, weight: float) -> np.ndarray:
+    """The probability of each outcome, by the other cases in its environment and by `chances`."""
+    cases = 2 * environment + outcomes
+    alike, total = np.bincount(cases)[cases] - 1, np.bincount(environment)[environment] - 1
+    return (alike + weight * chances) / (total + weight)
 
 
 class Spelling:

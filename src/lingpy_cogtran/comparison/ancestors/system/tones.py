@@ -11,7 +11,7 @@ import numpy as np
 
 from lingpy_cogtran.cognates import BOUNDARY
 from lingpy_cogtran.comparison.ancestors.grid import Grid
-from lingpy_cogtran.comparison.ancestors.system.conditioning import measure_conditioning
+from lingpy_cogtran.comparison.ancestors.system.conditioning import measure_joint_conditioning
 from lingpy_cogtran.phonology.phonetics import is_tone
 from lingpy_cogtran.phonology.sound_table import GAP_ID
 
@@ -19,9 +19,9 @@ MOST_PATTERNS = 14
 ROUNDS = 8
 PSEUDO_COUNTS = 2.0
 SEEDS = 6  # ways to begin a new pattern that are tried
-PATTERN_COST = 1.5  # what a new pattern must gain, in units of the Bayesian information criterion
+PATTERN_COST = 0.7  # what a new pattern must gain, in units of the Bayesian information criterion
 POWER = 0.75  # witnesses count for less than their number, as sisters share changes
-CONDITIONED = 0.2  # low, since the daughters seldom keep the initials that split the tones
+CONDITIONED = 0.15  # low, since the daughters seldom keep the initials that split the tones
 SHARED = 0.1  # the least overlap in the reflexes of two registers of one category
 
 
@@ -95,22 +95,17 @@ def _find_initials(grid: Grid, sites: np.ndarray) -> np.ndarray:
 
 
 def _find_registers(patterns: _Patterns, shares: np.ndarray, initials: np.ndarray) -> tuple[int, int] | None:
-    """Of the pairs of patterns that the initial decides between, the one with most reflexes in common."""
+    """The pair of patterns that has most reflexes in common, and that the initial best decides between."""
     odds, best = patterns.get_odds(shares), shares.argmax(1)
-    pairs = list(combinations(range(shares.shape[1]), 2))
-    common = [(patterns.languages @ np.minimum(odds[:, a], odds[:, b])).mean() for a, b in pairs]
-    for share, (a, b) in sorted(zip(common, pairs, strict=True), reverse=True):
-        if share < SHARED:
-            break
+    fits = {}
+    for a, b in combinations(np.unique(best).tolist(), 2):
+        common = (patterns.languages @ np.minimum(odds[:, a], odds[:, b])).mean()
         either = (best == a) | (best == b)
-        for column in initials.T:
-            cases = either & (column > 0)
-            if (
-                2 * cases.sum() > either.sum()
-                and measure_conditioning(best[cases] == a, [column[cases]]) >= CONDITIONED
-            ):
-                return a, b
-    return None
+        if common >= SHARED:
+            conditioning = measure_joint_conditioning(best[either] == a, initials[either])
+            if conditioning >= CONDITIONED:
+                fits[a, b] = common * conditioning
+    return max(fits, key=fits.__getitem__, default=None)
 
 
 def _merge(shares: np.ndarray, kept: int, dropped: int) -> np.ndarray:
