@@ -169,6 +169,12 @@ def test_a_conditioned_split_is_one_sound(method, innovators):
     assert match_sounds(words, reconstruct(family, method))["k"] == {"k"}
 
 
+def test_two_variants_of_one_sound_are_named_for_the_stronger(method):
+    words = draw_words(200, "pkmns")
+    family = descend(words, {name: [("s(?=[aou])", "h")] * (name != "A") for name in "ABCDE"})
+    assert match_sounds(words, reconstruct(family, method))["s"] == {"s"}
+
+
 def test_a_sound_that_most_daughters_lost_is_reconstructed_but_an_inserted_one_is_not(method):
     words = draw_words(200, [*"ptkmnsʔ", "", ""])
     lost = reconstruct(descend(words, {"A": [], **{name: [("ʔ", "")] for name in "BCDE"}}), method)
