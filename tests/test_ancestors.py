@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from lingpy_cogtran.cognates import CognateSet, Family, Query, without_gaps
+from lingpy_cogtran.cognates import CognateSet, Family, Query, Word, without_gaps
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node, reconstruct_nodes
 from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
@@ -353,3 +353,11 @@ def test_tiny_and_odd_families_get_well_formed_answers(method, seed):
             assert prediction.sounds and "+" not in (prediction.sounds[0], prediction.sounds[-1])
             assert sum((site.sounds for site in prediction.sites), ()) == prediction.sounds
             assert 0 <= prediction.probability <= 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_like_synonyms_the_one_nearer_its_cognates_is_read(method, order):
+    words = [("A", "adoru"), ("A", "tiko"), ("A", "bemu"), ("B", "tiku"), ("C", "tika"), ("P", "bemu")]
+    cognates = CognateSet("1", tuple(Word(language, tuple(word)) for language, word in words[::order]))
+    assert cognates.reflexes["A"].sounds == tuple("bemu")
+    assert reconstruct(Family((cognates,)), method)["1"].query.words["A"] == tuple("tiko")

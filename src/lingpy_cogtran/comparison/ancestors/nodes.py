@@ -7,6 +7,7 @@ from lingpy_cogtran.cognates import CognateSet, Family
 from lingpy_cogtran.comparison.ancestors.regular import reconstruct_regularly
 from lingpy_cogtran.comparison.ancestors.respelling import restore_affixes, restrict
 from lingpy_cogtran.comparison.ancestors.stems import SHORT, cut_word, find_stems
+from lingpy_cogtran.comparison.ancestors.synonyms import settle_ties
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
 from lingpy_cogtran.garbage_collection import uncollected
 from lingpy_cogtran.methods.base import Method
@@ -52,6 +53,8 @@ def reconstruct_node(
         predictions = method.predict([s.query(node, aligned) for s in sets], explain=not brief)
         return {s.id: restrict(p, inventory) for s, p in zip(sets, predictions, strict=True)}
 
+    leaves = set(tree.leaves)
+    sets = [s if aligned or s.hand_aligned else settle_ties(s, leaves) for s in sets]
     witnesses = weigh_witnesses(sets, tree, node, MOST_WITNESSES)
     short = SHORT_IF_GIVEN if any(node in cognates.reflexes for cognates in sets) else SHORT
     stems = [
