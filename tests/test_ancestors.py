@@ -10,6 +10,7 @@ from lingpy_cogtran.cognates import CognateSet, Family, Query, Word, without_gap
 from lingpy_cogtran.comparison.ancestors.grid import Grid
 from lingpy_cogtran.comparison.ancestors.nodes import reconstruct_node, reconstruct_nodes
 from lingpy_cogtran.comparison.ancestors.stems import trim_affixes
+from lingpy_cogtran.comparison.ancestors.system.conditioning import measure_joint_conditioning
 from lingpy_cogtran.comparison.ancestors.system.regularity import _weigh_shapes
 from lingpy_cogtran.comparison.ancestors.system.tone_names import _choose_names
 from lingpy_cogtran.comparison.ancestors.witnesses import Witness, weigh_witnesses
@@ -200,6 +201,13 @@ def test_tones_come_out_as_categories_though_the_initial_has_split_them(method):
     }
     found = match_sounds(words, reconstruct(descend(words, laws), method))
     assert sorted(tone for name in "ABC" for tone in found[name]) == sorted("¹²³")
+
+
+def test_initials_decide_a_register_though_no_daughter_shows_half_of_them():
+    rng = np.random.default_rng(0)
+    is_low, shown = rng.random(120) < 0.5, np.eye(4, dtype=int)[rng.integers(4, size=120)]
+    assert measure_joint_conditioning(is_low, shown * (1 + is_low[:, None])) > 0.8
+    assert measure_joint_conditioning(is_low, shown * rng.integers(1, 9, (120, 4))) < 0.05
 
 
 @pytest.mark.parametrize("pitches", [["¹¹", "³³", "⁵⁵"], ["⁵⁵", "³³", "¹¹"], ["³³", "¹¹", "⁵⁵", "²⁴"]])
