@@ -47,7 +47,7 @@ def find_mergers(grid: Grid, shares: Shares, kept: Collection[Sounds]) -> list[S
 
     def is_older(b: int, a: int) -> bool:
         is_stronger = _get_strength(labels[used[b]]) > _get_strength(labels[used[a]]) > 0
-        return is_stronger and sizes[used[b]] >= RARE * sizes[used[a]]
+        return is_stronger and bool(sizes[used[b]] >= RARE * sizes[used[a]])
 
     names, gone = list(labels), set()
     for b in range(len(used)):
